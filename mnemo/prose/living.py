@@ -42,7 +42,8 @@ _FEATURE_PLAN = r"(?:\A|(?<!openspec)/)specs?/(?:[0-9]+-|[^/]+/(?:spec|tasks)\.m
 _WIRING_FILE = (
     r"(?:.*/)?(?:\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml|action\.ya?ml|\.gitlab-ci\.yml"
     r"|\.circleci/config\.yml|\.pre-commit-config\.yaml|lefthook\.ya?ml|package\.json|Cargo\.toml"
-    r"|pyproject\.toml|tox\.ini|Makefile|[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml|\.?mcp\.json"
+    r"|pyproject\.toml|tox\.ini|Makefile|Dockerfile|[Jj]ustfile"
+    r"|Taskfile\.ya?ml|\.?mise\.toml|\.?mcp\.json"
     r"|hooks\.json|\.(?:claude|gemini|cursor|codex)(?:-plugin)?/[\w.-]+\.(?:json|toml))"
 )
 # Data and generated code, which hold no comments that a person keeps up.

@@ -77,6 +77,8 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     for judged in _audit(change, question.repository):
         if judged.problem.rule == NOTICE:
             notices.append(judged.problem)
+        elif judged.problem.waived or is_waived(state.workspace, judged.problem):
+            waived.append(judged.problem)
         else:
             listed.append(judged)
 

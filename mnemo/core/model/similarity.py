@@ -24,8 +24,7 @@ NEAR_DUPLICATE_TITLE = 0.85
 # To take a word or a line for the same one after an edit.
 RESPELT_WORD = 0.5
 TOUCHED_UP_LINE = 0.5
-# The same, where the two lines are known to share a name.
-REWORDED_LINE = 0.75
+REWORDED_SENTENCE = 0.8
 # To take a new address for an edit of one that the same file has lost.
 RETYPED_ADDRESS = 0.85
 # To take a new file for a deleted one of the same name.

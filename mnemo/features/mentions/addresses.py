@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from mnemo.features.links.sites.site import Site
 
 # A line of a site's settings that gives its own address.
-_OWN_ADDRESS = r"""(?im)^\W*(?:site_?url|base_?url|url|site|hostname|html_baseurl)\W+https?://\S+"""
+_OWN_ADDRESS = r"""(?i)\b(?:site_?url|base_?url|url|site|hostname|html_baseurl)\W+https?://\S+"""
 # What a host puts before every route: Read the Docs' `/en/latest`, or mike's `/dev`.
 _CURRENT_VERSION = r"(?:/[a-z]{2})?/(?:latest|stable|dev|main)"
 _PAGE_ENDING = r"(?:/index)?(?:\.html|\.md)?/?"

@@ -46,6 +46,8 @@ class Former(NamedTuple):
     path: str
     # The name was seen only inside a function, so an example's word is not likely to mean it.
     is_local: bool = False
+    # The code read it from the environment.
+    is_variable: bool = False
 
 
 def lost_definitions(change: Change) -> dict[str, list[Former]]:
@@ -83,8 +85,13 @@ def _as_definition(workspace: Workspace, path: str, name: str) -> Former | None:
     if not is_used(workspace, path, name):
         return None
     if name.isupper():
-        is_variable = re.search(_VARIABLE.replace(b"NAME", word), text)
-        return Former(path) if is_variable and not (is_aside(path) or path[0] == ".") else None
+        if (
+            is_aside(path)
+            or path[0] == "."
+            or not re.search(_VARIABLE.replace(b"NAME", word), text)
+        ):
+            return None
+        return Former(path, is_variable=language_of(path) != "make")
     if re.search(_REGISTERED.replace(b"NAME", word), text):
         return Former(path)
     if re.search(_LOOKED_UP.replace(b"NAME", word), text) and not is_aside(path):

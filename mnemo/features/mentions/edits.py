@@ -17,6 +17,12 @@ def edit_of(change: Change, path: str) -> Edit:
     return change.once(_compare, path)
 
 
+def only_adds(change: Change, path: str) -> bool:
+    """Tell whether a file keeps all its lines, in their order. One may move, or be one of two."""
+    new_lines = iter(change.after.text(change.new_path(path)).split(b"\n"))
+    return all(line in new_lines for line in change.before.text(path).split(b"\n"))
+
+
 def _compare(change: Change, path: str) -> Edit:
     old_lines = change.before.text(change.old_path(path)).split(b"\n")
     new_lines = change.after.text(change.new_path(path)).split(b"\n")

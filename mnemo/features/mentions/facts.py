@@ -43,8 +43,9 @@ class Scripts(NamedTuple):
     families: tuple[str, ...] = ()
     # It takes more scripts from a file or a program that is not read.
     is_partial: bool = False
-    # Any other name may be a script too: the file has a `%` rule.
+    # Any other name may be a script too, or one that matches a pattern such as `test-*`.
     is_open: bool = False
+    patterns: tuple[str, ...] = ()
     # It does not parse, so each of its words is listed as a script.
     is_malformed: bool = False
     # The name of the package that it describes, and the programs that the package installs.

@@ -45,6 +45,7 @@ _COMMON_NAME = (
 # `.claude/skills/`, which the reader's own project or home may have too.
 _TOOL_FOLDER = r"\.\w+/\w+/?"
 _SETTINGS_FOLDER = r"(?:\A|/)(?:\.[\w-]+(?:/.*)?|hooks)\Z"
+_WORKING_FOLDER = rb"""working-directory: *["']?(?:\./)?(\w[\w./-]*)"""
 _CHANGES_FOLDER = rb"\bcd |working[-_]directory|\bcwd\b|\bdir:| -C "
 _NEEDS_QUOTES_IN_SHELL = r"[^\w@%+=:,./-]"
 # A path that stands in one of these is followed by a program, so it is exact or it is wrong.
@@ -80,8 +81,8 @@ class PathMention(Mention):
         # A URL, link or import is followed by a program, so only an exact path will do.
         if ref.surrounding in (*_ADDRESSES, IN_SETTINGS):
             return no_file
-        if ref.surrounding == IN_TREE:
-            return _drawn_elsewhere(workspace, path, ref) or no_file
+        if ref.folder or ref.surrounding == IN_TREE:
+            return _in_a_deep_folder(workspace, path, ref) or no_file
         if suffix_matches := _paths_ending_in(workspace, path, ref.text):
             return Resolution(Reach.UNKNOWN, tuple(map(Target, suffix_matches)))
         return no_file
@@ -173,20 +174,28 @@ def candidate_paths(workspace: Workspace, source: str, ref: Ref) -> list[str]:
 def _entered_folders(workspace: Workspace, bases: list[str], ref: Ref) -> list[str]:
     """Give the folders that a path counts from, after any `cd` or the branches of its tree.
 
-    The first step may be the name of a clone, as in `cd kiln`, and is then dropped.
+    The first step may be the name of this repository's clone, as in `cd kiln`, and is then dropped.
     """
     if not ref.folder:
         return bases
-    _, _, inside_clone = ref.folder.partition("/")
-    for folder in (ref.folder, inside_clone):
+    from mnemo.features.mentions.origin import is_own_name
+
+    first_step, _, inside_clone = ref.folder.partition("/")
+    folders = [ref.folder, inside_clone] if is_own_name(workspace, first_step) else [ref.folder]
+    for folder in folders:
         entered = [path for base in bases if (path := paths.join(base, folder)) is not None]
         if existing := [path for path in entered if workspace.find(path)]:
             return existing
     return []
 
 
-def _drawn_elsewhere(workspace: Workspace, source: str, ref: Ref) -> Resolution | None:
-    """Find a path of a drawn tree whose top is some folder deep in the repository."""
+def folders_entered(workspace: Workspace, source: str, ref: Ref) -> list[str]:
+    """List the folders that a command after a `cd` may run in: none if it has left the project."""
+    return _entered_folders(workspace, _base_folders(workspace, source, ref), ref)
+
+
+def _in_a_deep_folder(workspace: Workspace, source: str, ref: Ref) -> Resolution | None:
+    """Find a path whose tree starts, or whose `cd` ends, at a folder deep in the repository."""
     if not ref.folder:
         return None
     matches = _paths_ending_in(workspace, source, f"{ref.folder}/{ref.text}")
@@ -205,7 +214,9 @@ def _base_folders(workspace: Workspace, source: str, ref: Ref) -> list[str]:
         return [own_folder]
     if ref.surrounding == IN_SETTINGS:
         # Settings that lie in a folder such as `.github/workflows` count from the one above that.
-        return [re.sub(_SETTINGS_FOLDER, "", own_folder)]
+        project = re.sub(_SETTINGS_FOLDER, "", own_folder)
+        working = re.findall(_WORKING_FOLDER, workspace.text(source))
+        return [project, *(paths.child(project, folder.decode()) for folder in working)]
     # In a Cursor rule, `@path` may also be relative to the project's root.
     if ref.surrounding == IN_IMPORT and not source.endswith(".mdc"):
         return [own_folder]
@@ -319,6 +330,10 @@ def _is_stale(change: Change, path: str, ref: Ref, followed: Followed) -> bool:
     """
     if followed.now.reach == Reach.FOUND:
         return False
+    was_in_a_drawn_folder = ref.surrounding == IN_TREE and followed.was.reach == Reach.FOUND
+    if was_in_a_drawn_folder and not candidate_paths(change.after, path, ref):
+        # The folder that it is drawn in has gone, and is reported where that is drawn.
+        return False
     if ref.surrounding == IN_SETTINGS:
         return not _may_run_elsewhere(change, path, ref)
     is_bare = _is_bare_name(ref)
@@ -426,6 +441,10 @@ def _spellings(cited: Cited, old_path: str, new_path: str) -> Iterator[str]:
         omitted_folder = old_path.removesuffix(written).rstrip("/")
         if paths.is_within(new_path, omitted_folder):
             yield paths.relative(new_path, omitted_folder)
+    if ref.folder:
+        # After a `cd`, only a path from that folder leads there.
+        for folder in folders_entered(workspace, source, ref):
+            yield paths.relative(new_path, folder)
     # Failing that: from the project's root, from the repository's, and from the mentioning file.
     yield workspace.show(new_path)
     yield new_path

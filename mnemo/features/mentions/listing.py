@@ -72,7 +72,9 @@ def mentions_of_symbol(workspace: Workspace, name: str) -> list[View]:
     `Session.open()` is listed for `open`, and the other way round.
     """
     kinds = (SYMBOL, EXPORT, COMMAND, FLAG, SUBCOMMAND)
-    return _views(workspace, list(_places_of_name(workspace, name.removesuffix("()"), kinds)))
+    # `kiln glaze mix` asks for its last word.
+    name = name.removesuffix("()").rpartition(" ")[2]
+    return _views(workspace, list(_places_of_name(workspace, name, kinds)))
 
 
 def _places_of_name(workspace: Workspace, name: str, kinds: tuple[str, ...]) -> Iterator[_Place]:
@@ -85,7 +87,7 @@ def _places_of_name(workspace: Workspace, name: str, kinds: tuple[str, ...]) -> 
 
 def _has_name(workspace: Workspace, ref: Ref, name: str) -> bool:
     if ref.kind in (SYMBOL, EXPORT):
-        return last_word(ref.text) == last_word(name)
+        return last_word(ref.text) == last_word(name) or ref.text.startswith(f"{name}.")
     if ref.kind in (FLAG, SUBCOMMAND) and ref.text == name and ref.qualifier:
         return is_own_program(workspace, ref.qualifier.split()[0])
     return ref.text == name

@@ -7,7 +7,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import line_end, line_start
 from mnemo.features.mentions.commandline.frameworks import may_define_names
-from mnemo.features.mentions.edits import edit_of
+from mnemo.features.mentions.edits import edit_of, only_adds
 from mnemo.features.mentions.layout import is_test
 from mnemo.features.mentions.manifest_files import manifest_kind
 from mnemo.features.mentions.names import MENTIONED
@@ -25,7 +25,7 @@ def may_lose_a_definition(change: Change, path: str) -> bool:
     """Tell whether an edit of a file may take away a script, a flag or any name in the index."""
     if manifest_kind(path):
         return True
-    if not edit_of(change, path).removed:
+    if only_adds(change, path):
         return False
     if may_define_names(path, change.before.text(path)):
         return True

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from fnmatch import fnmatchcase
 
 from mnemo.core.index.extraction import Extractor
 from mnemo.core.index.listing import files_by_name
@@ -12,7 +13,7 @@ from mnemo.features.mentions.facts import Scripts
 from mnemo.features.mentions.layout import is_aside
 from mnemo.features.mentions.manifest_files import MANIFESTS, manifest_kind
 from mnemo.features.mentions.scanning.manifests import read_scripts
-from mnemo.features.mentions.scanning.runners import PACKAGE, PACKAGE_OR_PROGRAM, PROGRAM
+from mnemo.features.mentions.scanning.runners import EXTRA, PACKAGE, PACKAGE_OR_PROGRAM, PROGRAM
 
 # The families that a tool also runs, besides its own.
 _ALSO_RUNS = {PACKAGE_OR_PROGRAM: PACKAGE, "pdm": PROGRAM, "hatch": PROGRAM}
@@ -73,10 +74,18 @@ def bodies(workspace: Workspace, path: str) -> dict[str, str]:
 
 
 def may_define(workspace: Workspace, path: str, family: str, name: str) -> bool:
-    """Tell whether a manifest defines a script, or may have any, as one with a `%` rule may."""
-    families = workspace.once_per_file(_families_by_name, path).get(name, set())
-    is_defined = not families.isdisjoint((family, _ALSO_RUNS.get(family), ""))
-    return is_defined or scripts_in(workspace, path).is_open
+    """Tell whether a manifest defines a script, or may have any, as one that is too large may."""
+    by_name = workspace.once_per_file(_families_by_name, path)
+    families = by_name.get(_normalised(family, name), set())
+    if not families.isdisjoint((family, _ALSO_RUNS.get(family), "")):
+        return True
+    scripts = scripts_in(workspace, path)
+    return scripts.is_open or any(fnmatchcase(name, pattern) for pattern in scripts.patterns)
+
+
+def _normalised(family: str, name: str) -> str:
+    """Give a name as its tool compares it: the extra `gas_burner` is `gas-burner`."""
+    return re.sub(r"[-_.]+", "-", name).lower() if family.startswith(EXTRA) else name
 
 
 def own_programs(workspace: Workspace) -> dict[str, str]:
@@ -90,7 +99,7 @@ def own_programs(workspace: Workspace) -> dict[str, str]:
 def _families_by_name(workspace: Workspace, path: str) -> dict[str, set[str]]:
     families = defaultdict(set)
     for script in scripts_in(workspace, path).scripts:
-        families[script.name].add(script.family)
+        families[_normalised(script.family, script.name)].add(script.family)
     return families
 
 

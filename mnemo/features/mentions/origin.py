@@ -1,4 +1,4 @@
-"""Telling a URL of this repository's default branch from any other."""
+"""Telling this repository's own addresses and name from any other's."""
 
 import re
 from typing import NamedTuple
@@ -9,6 +9,11 @@ _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 # `"repository": "github:mill/loom"`, or `module github.com/mill/loom`.
 _ADDRESS_LINE = (
     r"(?im)^.{0,30}\b(?:repository|source|homepage|url|module|github|code|docs|documentation)\b.*"
+)
+_NAME_LINE = r"""(?m)^\W*name"? *[:=].*"""
+# `repo/`, `project-root/` or `<clone>`.
+_ANY_CLONE = (
+    r"(?i)\W*(?:(?:the|this)[-_])?(?:(?:project|repo(?:sitory)?|clone)(?:[-_]root)?|root)\W*"
 )
 _USUAL_DEFAULT_BRANCHES = ("main", "master")
 
@@ -31,6 +36,23 @@ def is_own_branch(workspace: Workspace, project: str, branch: str) -> bool:
     if origin.default_branch:
         return branch == origin.default_branch
     return branch in _USUAL_DEFAULT_BRANCHES
+
+
+def is_own_name(workspace: Workspace, name: str) -> bool:
+    """Tell whether a folder's name may be that of a clone of this repository."""
+    if re.fullmatch(_ANY_CLONE, name):
+        return True
+    whole_name = rf"""(?im)(?:[/"'\s]){re.escape(name)}(?:\.git)?(?![\w.-])"""
+    return bool(re.search(whole_name, workspace.once_per_file(_own_names, "")))
+
+
+def _own_names(workspace: Workspace, _top: str) -> str:
+    """Give the lines that name the project: its remotes, manifests and README's title."""
+    lines = [address_lines(workspace)]
+    for manifest in _MANIFESTS:
+        lines += re.findall(_NAME_LINE, workspace.text(manifest).decode())[:1]
+    lines += re.findall(r"(?m)^# .*", workspace.text("README.md").decode())[:1]
+    return "\n".join(lines)
 
 
 def address_lines(workspace: Workspace) -> str:

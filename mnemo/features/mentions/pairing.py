@@ -1,20 +1,23 @@
 """Which of a file's mentions were there before the change, and which it wrote."""
 
-from collections import defaultdict
+import re
 from typing import NamedTuple
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.unedited import unedited, with_refs_blanked
 from mnemo.core.model.refs import LINES, PATH, Ref
 from mnemo.core.model.roles import Role
-from mnemo.core.model.similarity import REWORDED_LINE, closest
+from mnemo.core.model.similarity import REWORDED_SENTENCE, likeness
 from mnemo.core.model.text import line_end, line_start
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.names import mentions_in
+from mnemo.prose.tense import sentence_around
 
-# A line is compared with no more old ones than this, and by no more of its bytes.
-_MAX_COMPARED = 50
-_REACH = 300
+_WORD_OF_CHANGE = (
+    rb"\b(?:replac|remov|delet|drop|renam|mov|deprecat|retir|supersed|obsolet|legacy|old\b|gone\b"
+    rb"|instead|not?\b|never|now\b|became|becomes)|n't|->|\xe2\x86\x92"
+)
+_ENGLISH = rb"\b(?:the|to|and|is|of|for|with|run|use|see)\b"
 
 
 class Kept(NamedTuple):
@@ -55,33 +58,32 @@ def _kept_mentions(change: Change, kind_and_path: str) -> Kept:
         untouched |= unedited(old_text, old_refs, new_text, new_refs)
 
     paired = {untouched[ref] for ref in new_refs if ref in untouched}
-    old_lines: defaultdict[str, dict[str, Ref]] = defaultdict(dict)
-    for ref in old_refs:
-        if ref not in paired:
-            old_lines[ref.text][_words_around(old_text, ref)] = ref
+    unpaired = {ref.text: ref for ref in old_refs if ref not in paired}
     loose = {}
     for ref in new_refs:
         if ref in untouched:
             continue
-        candidates = dict(list(old_lines[ref.text].items())[:_MAX_COMPARED])
-        if candidates and (
-            line := closest(_words_around(new_text, ref), candidates, REWORDED_LINE)
+        if ref.text in unpaired and not _tells_of_a_change(
+            old_text, unpaired[ref.text], new_text, ref
         ):
-            loose[ref] = candidates[line]
+            loose[ref] = unpaired[ref.text]
         elif _line_of(new_text, ref).strip() in change.once(_lines_that_left, ""):
             loose[ref] = ref
     return Kept(untouched, untouched | loose)
 
 
+def _tells_of_a_change(old_text: bytes, old: Ref, new_text: bytes, new: Ref) -> bool:
+    """Tell whether a rewritten sentence gains a word such as "replaces", or is not in English."""
+    was = sentence_around(old_text, old.start, old.end).lower()
+    now = sentence_around(new_text, new.start, new.end).lower()
+    if set(re.findall(_WORD_OF_CHANGE, now)) - set(re.findall(_WORD_OF_CHANGE, was)):
+        return True
+    # Such words are known in English only, so another language must be nearly the same.
+    return not re.search(_ENGLISH, now) and likeness(was, now) < REWORDED_SENTENCE
+
+
 def _line_of(text: bytes, ref: Ref) -> bytes:
     return text[line_start(text, ref.start) : line_end(text, ref.end)]
-
-
-def _words_around(text: bytes, ref: Ref) -> str:
-    """Give a mention's line without the mention, which would make any two short lines alike."""
-    before = text[max(line_start(text, ref.start), ref.start - _REACH) : ref.start]
-    after = text[ref.end : min(line_end(text, ref.end), ref.end + _REACH)]
-    return (before + b"_" + after).decode(errors="replace")
 
 
 def _lines_that_left(change: Change, _top: str) -> set[bytes]:

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.refs import COMMAND, IN_OTHER_PACKAGE, Reach, Ref, Resolution, Target
+from mnemo.core.model.refs import COMMAND, FOREIGN, IN_OTHER_PACKAGE, Reach, Ref, Resolution, Target
 from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited, Drift
 from mnemo.features.mentions.drift import fate_of_name
+from mnemo.features.mentions.edits import edit_of
+from mnemo.features.mentions.files import folders_entered
 from mnemo.features.mentions.manifest_files import manifest_kind
 from mnemo.features.mentions.manifests import (
     bodies,
@@ -23,6 +25,7 @@ from mnemo.features.mentions.program_name import ProgramName
 from mnemo.features.mentions.scanning.manifests import read_scripts
 from mnemo.features.mentions.scanning.runners import EXTRA, FEATURE, PACKAGE, PROGRAM
 from mnemo.features.mentions.scanning.words import family_word
+from mnemo.formats import doc_format
 from mnemo.prose.living import is_agent_file
 
 # What a name of each family is called. These are the tools that run nothing but what is defined.
@@ -70,7 +73,10 @@ class CommandMention(ProgramName):
         names_its_package = ref.qualifier == PROGRAM or " " in ref.qualifier
         if ref.surrounding == IN_OTHER_PACKAGE or names_its_package:
             return Resolution(Reach.FOUND, targets)
-        above = [target for target in targets if paths.is_within(path, _folder_of(target.path))]
+        places = folders_entered(workspace, path, ref) if ref.folder else [path]
+        if not places:
+            return FOREIGN
+        above = [target for target in targets if _runs_from(workspace, target.path, places)]
         if above:
             return Resolution(Reach.FOUND, tuple(above))
         return Resolution(Reach.UNKNOWN, targets)
@@ -97,7 +103,7 @@ class CommandMention(ProgramName):
             now = followed.meant if followed.repair else None
             is_parsed = not scripts_in(change.after, was.path).is_malformed
             is_sure = was_runnable and is_parsed and not is_defined_elsewhere
-            if _may_be_a_tutorial(change.after, path, ref):
+            if _may_be_a_tutorial(change.after, path, ref) or _has_moved_out_of_sight(change, ref):
                 continue
             yield Drift(path, ref, was, now, followed.repair, followed.splices, is_sure)
 
@@ -120,7 +126,12 @@ class CommandMention(ProgramName):
             return target.name
         added = new_bodies.keys() - old_bodies.keys()
         same_command = [name for name in added if new_bodies[name] == body]
-        if len(same_command) == 1:
+        # hatch has a script both as `check` and as `default:check`.
+        if len(same_command) > 1:
+            same_command = [name for name in same_command if (":" in name) == (":" in target.name)]
+        if len(same_command) == 1 and (
+            re.search(r"\w", body) or _share_a_word(target.name, *same_command)
+        ):
             return same_command[0]
         return target.name
 
@@ -138,6 +149,8 @@ class CommandMention(ProgramName):
         """Give the tool that runs the name, if all that the tool can run here has been read."""
         tool = ref.qualifier.partition(" ")[0]
         if tool not in _NOUNS or ref.surrounding == IN_OTHER_PACKAGE:
+            return ""
+        if ref.folder and not folders_entered(workspace, path, ref):
             return ""
         if re.fullmatch(_NEEDS_NO_DEFINITION, ref.text) or _may_be_a_tutorial(workspace, path, ref):
             return ""
@@ -192,11 +205,53 @@ class CommandMention(ProgramName):
         return min(manifests_for(workspace, ref.qualifier), key=distance)
 
 
+def _share_a_word(old: str, new: str) -> bool:
+    """Tell whether two names are alike, which is all that shows a rename of an empty definition."""
+    return not set(re.findall(r"[a-z0-9]+", old)).isdisjoint(re.findall(r"[a-z0-9]+", new))
+
+
+def _runs_from(workspace: Workspace, manifest: str, places: list[str]) -> bool:
+    """Tell whether a manifest's scripts can be run from one of these files or folders."""
+    folder = _folder_of(manifest)
+    if manifest.endswith((".mk", ".just")):
+        # It is there to be included, by the nearest whole file of its kind.
+        whole = [
+            paths.parent(path)
+            for path in manifests_for(workspace, manifest_kind(manifest))
+            if path.endswith("file")
+        ]
+        folder = max(
+            (each for each in whole if paths.is_within(manifest, each)), key=len, default=folder
+        )
+    return any(paths.is_within(place, folder) for place in places)
+
+
 def _folder_of(manifest: str) -> str:
     """Give the folder whose scripts a manifest defines, which is above `.cargo/` and its like."""
     return re.sub(
         r"(?:\A|/)(?:\.cargo|\.config|\.?mise(?:-tasks)?)(?:/.*)?\Z", "", paths.parent(manifest)
     )
+
+
+def _has_moved_out_of_sight(change: Change, ref: Ref) -> bool:
+    """Tell whether a lost name may now come from a file or a variable that is not read.
+
+    It may if the change makes a manifest take such names, or writes it anew where one does.
+    """
+    files = manifests_for(change.after, ref.qualifier)
+    partial = [file for file in files if scripts_in(change.after, file).is_partial]
+    if not partial:
+        return False
+    for file in partial:
+        was, now = scripts_in(change.before, file), scripts_in(change.after, file)
+        if was.scripts and not was.is_partial and not now.is_malformed:
+            return True
+    name = re.compile(rb"(?<![\w-])%s(?![\w-])" % re.escape(ref.text.rpartition(":")[2].encode()))
+    for path in change.paths:
+        added = re.sub(rb"(?m)^\.PHONY.*|#.*", b"", edit_of(change, path).added)
+        if not doc_format(path) and name.search(added):
+            return True
+    return False
 
 
 def _is_only_excluded(workspace: Workspace, ref: Ref) -> bool:

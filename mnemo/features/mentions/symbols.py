@@ -7,9 +7,10 @@ from typing import NamedTuple
 from mnemo.core.index.change import Change
 from mnemo.core.index.listing import files_by_name
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model.refs import IN_EXAMPLE, PATH, SYMBOL, Ref, Splice, Target
+from mnemo.core.model.refs import IN_DIRECTIVE, IN_EXAMPLE, PATH, SYMBOL, Ref, Splice, Target
 from mnemo.core.model.text import line_end, line_start
 from mnemo.core.refs.kind import Drift, resolve
+from mnemo.features.links.scope import site_of
 from mnemo.features.mentions.definitions import (
     COMPOUND_NAME,
     Former,
@@ -19,8 +20,11 @@ from mnemo.features.mentions.definitions import (
     unused_names,
 )
 from mnemo.features.mentions.drift import Mention, fate_of_name, may_mean
+from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.layout import is_aside, is_test
 from mnemo.features.mentions.names import mentions_in
+from mnemo.features.mentions.owners import is_in_another_s_file, is_of_another_owner
+from mnemo.features.mentions.variables import prefix_of
 from mnemo.formats.source.languages import is_code
 from mnemo.prose.readers import symbols_in
 
@@ -79,8 +83,18 @@ class SymbolMention(Mention):
 
         return tells_of_the_past(workspace, path, ref)
 
+    def rule_for(self, workspace: Workspace, drift: Drift) -> str:
+        return rule_for_symbol(workspace, drift)
+
     def is_unverified(self, change: Change, drift: Drift) -> bool:
         return is_left_unparsable(change, drift.was.path)
+
+
+def rule_for_symbol(workspace: Workspace, drift: Drift) -> str:
+    """Give a rule that rejects if a site's build would import the name, or else one that warns."""
+    if drift.ref.surrounding == IN_DIRECTIVE and site_of(workspace.scope, drift.path):
+        return "stale-api-page"
+    return "stale-symbol"
 
 
 def is_left_unparsable(change: Change, path: str) -> bool:
@@ -124,8 +138,7 @@ def _as_suspect(change: Change, path: str, ref: Ref, formers: list[Former]) -> S
         return Suspect(Drift(path, ref, Target(defining_file, name)), names_its_file=True)
     # Nothing says which of several files is meant, so the first is tested and reported.
     former = min(formers, key=lambda each: (each.is_local, is_test(each.path)))
-    is_excluded_or_sample_code = not may_mean(change.after, path, former.path)
-    if is_excluded_or_sample_code or is_of_another_package(ref.text, former.path):
+    if not may_mean(change.after, path, former.path):
         return None
     text = change.after.text(path)
     is_slash_command = skill_name(former.path) and re.search(
@@ -133,20 +146,37 @@ def _as_suspect(change: Change, path: str, ref: Ref, formers: list[Former]) -> S
     )
     if not is_distinctive(text, ref) and not is_slash_command:
         return None
-    if _is_of_another_object(change.before, ref.text, former.path) or _is_the_doc_s_own(text, name):
+    if is_of_another_owner(change.before, text, ref, former.path) or _is_the_doc_s_own(text, name):
         return None
-    if ref.surrounding == IN_EXAMPLE and not _may_be_meant_by_example(change, ref, former):
+    if ref.surrounding == IN_EXAMPLE and not _may_be_meant_by_example(change, path, ref, former):
         return None
-    return Suspect(Drift(path, ref, Target(former.path, name)), names_its_file=False)
+    if former.is_variable and _is_derived_now(change, name):
+        return None
+    # A directive's `Kiln.fire` is that class's own, whatever else has the name.
+    is_exact = (
+        ref.surrounding == IN_DIRECTIVE
+        and "." in ref.text
+        and _lost_its_member(change, ref, former)
+    )
+    return Suspect(Drift(path, ref, Target(former.path, name)), names_its_file=is_exact)
 
 
-def _is_of_another_object(workspace: Workspace, symbol: str, defining_file: str) -> bool:
-    """Tell whether a plain word follows an owner that the file never names, as `process.cwd`."""
-    *owners, name = re.split(r"\.|::|#", symbol)
-    if not owners or re.fullmatch(COMPOUND_NAME, name):
-        return False
-    known = defining_file.encode() + workspace.text(defining_file)
-    return owners[-1].lower().encode() not in known.lower()
+def _lost_its_member(change: Change, ref: Ref, former: Former) -> bool:
+    """Tell whether a file defined the `Kiln.fire` that ends a name, and still has the class."""
+    owner, member = ref.text.split(".")[-2:]
+    was = symbols_in(change.before, former.path).defined or ()
+    now = symbols_in(change.after, change.new_path(former.path)).defined or ()
+    has_no_base = re.search(
+        rb"\bclass %s:" % owner.encode(), change.after.text(change.new_path(former.path))
+    )
+    return f"{owner}.{member}" in was and owner in now and bool(has_no_base)
+
+
+def _is_derived_now(change: Change, variable: str) -> bool:
+    """Tell whether the change adds a field or a key from which a library may derive a variable."""
+    words = variable.removeprefix(prefix_of(change.before, variable)).split("_")
+    field = re.compile(("(?i)(?<![a-z_])" + "[-._]?".join(words) + r"\b").encode())
+    return any(field.search(edit_of(change, path).added) for path in filter(is_code, change.paths))
 
 
 def _is_the_doc_s_own(text: bytes, name: str) -> bool:
@@ -155,12 +185,12 @@ def _is_the_doc_s_own(text: bytes, name: str) -> bool:
     return bool(re.search(rb"\$\{?%s\b" % word, text) and re.search(rb"\b%s=" % word, text))
 
 
-def _may_be_meant_by_example(change: Change, ref: Ref, former: Former) -> bool:
+def _may_be_meant_by_example(change: Change, path: str, ref: Ref, former: Former) -> bool:
     """Tell whether an example's word can be a file's definition, and not its own or a library's."""
     if former.is_local or (is_aside(former.path) and is_code(former.path)):
         return False
     if not ref.qualifier:
-        return True
+        return not is_in_another_s_file(change.after, path, ref, change.before.text(former.path))
     from mnemo.features.mentions.modules.resolving import resolve_export
 
     # It is imported, so it means what its module has under that name.
@@ -185,15 +215,6 @@ def _file_named_beside(change: Change, path: str, symbol: Ref, former_files: lis
     return ""
 
 
-def is_of_another_package(symbol: str, defining_file: str) -> bool:
-    """Tell whether a dotted name such as `os.path.join` belongs to some other library.
-
-    It does if it has three or more parts, and its first is not in the path `defining_file`.
-    """
-    package, *rest = symbol.split(".")
-    return len(rest) > 1 and package.islower() and package not in re.split(r"[/.]", defining_file)
-
-
 def is_distinctive(text: bytes, ref: Ref) -> bool:
     """Tell whether a symbol is a compound name, a call, or in the markup of an API reference.
 
@@ -216,5 +237,15 @@ def _with_rename_repair(change: Change, drift: Drift, formers: list[Former]) -> 
     new_name = new_names.pop()
     if new_names or not new_name:
         return drift
+    if any(former.is_variable for former in formers) and not _is_own_variable(
+        change, old_name, new_name
+    ):
+        return drift
     qualifiers = drift.ref.text.removesuffix(old_name)
     return _with_repair(drift, qualifiers + new_name, new_name)
+
+
+def _is_own_variable(change: Change, old_name: str, new_name: str) -> bool:
+    """Tell a rename from a switch to another provider's variable, whose first word differs."""
+    is_same_provider = old_name.partition("_")[0] == new_name.partition("_")[0]
+    return is_same_provider or bool(prefix_of(change.before, old_name))

@@ -214,12 +214,13 @@ def _problems(
     for (message, is_waived), (first, *others) in groups.items():
         kind, _, path, ref, _ = first
         word = kind.missing_word(workspace, path, ref)
+        hint = "correct it; if it is only planned, say so"
         if commit := removed_in.get(word):
             message += f"; it was removed in {commit}"
+            hint = "update the text; if it tells of the past, say so"
         if others:
             verb = "names" if len(others) == 1 else "name"
             message += f", and {plural(len(others), 'other place')} {verb} it"
-        hint = "correct it; if it is only planned, say so"
         if meant := closest(word, kind.alternatives(workspace, path, ref), MISSPELT_PROGRAM_NAME):
             hint = f"did you mean `{meant}`?"
         places = [Drift(other.path, other.ref, Target("")) for other in others]

@@ -60,7 +60,7 @@ def tells_of_the_past(workspace: Workspace, path: str, ref: Ref) -> bool:
     block = _block_holding(workspace, path, ref)
     if block is None:
         return speaks_of_the_past(text, ref.start, ref.end)
-    return any(re.search(_EARLIER, label) for label in _labels(text, block, ref))
+    return any(re.search(_EARLIER, _words(label)) for label in _labels(text, block, ref))
 
 
 def is_supposed(workspace: Workspace, path: str, ref: Ref) -> bool:
@@ -73,7 +73,7 @@ def is_supposed(workspace: Workspace, path: str, ref: Ref) -> bool:
     if ref.start in workspace.once_per_file(_planned_sections, path):
         return True
     if block := _block_holding(workspace, path, ref):
-        labels = b"\n".join(_labels(text, block, ref))
+        labels = b"\n".join(map(_words, _labels(text, block, ref)))
         return bool(re.search(_UNREAL_LABEL, labels) or re.search(_UNREAL_ANYWHERE, labels))
     before, after = sentence_halves(text, ref.start, ref.end)
     is_question = text[ref.end + len(after) :].startswith(b"?")
@@ -81,6 +81,12 @@ def is_supposed(workspace: Workspace, path: str, ref: Ref) -> bool:
     emptied = re.sub(rb"`[^`\n]*`", _empty_span, before + b"\0" + after)
     before, _, after = emptied.partition(b"\0")
     return _is_unreal(before, after) or is_question
+
+
+def labels_of(workspace: Workspace, path: str, ref: Ref) -> list[bytes]:
+    """Give the comments and the lead-in that describe a name in a block of code, as written."""
+    block = _block_holding(workspace, path, ref)
+    return _labels(workspace.text(path), block, ref) if block else []
 
 
 def is_defined_by_its_doc(workspace: Workspace, path: str, word: str) -> bool:
@@ -93,6 +99,10 @@ def is_defined_by_its_doc(workspace: Workspace, path: str, word: str) -> bool:
     text = workspace.text(path)
     blocks = workspace.once_per_file(_blocks, path)
     return any(definition.search(text, block.start, block.end) for block in blocks)
+
+
+def _words(text: bytes) -> bytes:
+    return re.sub(rb"`[^`\n]*`", b"``", text)
 
 
 def _empty_span(span: re.Match[bytes]) -> bytes:
@@ -122,7 +132,7 @@ def _labels(text: bytes, block: Block, ref: Ref) -> list[bytes]:
     lead_in = text[max(0, opening - _REACH) : opening].rstrip()
     if not lead_in.endswith((b"```", b"~~~")):
         last_sentence, _ = sentence_halves(lead_in, len(lead_in), len(lead_in))
-        labels.append(re.sub(rb"`[^`\n]*`", b"``", last_sentence.strip()))
+        labels.append(last_sentence.strip())
     return labels
 
 

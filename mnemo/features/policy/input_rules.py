@@ -78,7 +78,7 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
 
 
 def mild_if_it_guarded_nothing(change: Change, problem: Problem) -> Problem:
-    """Only warn of a folder of source that a change empties, if its comments cited nothing.
+    """Only remark on a folder of source that a change empties, if its comments cited nothing.
 
     Nothing that was checked has then escaped its check.
     """
@@ -89,7 +89,7 @@ def mild_if_it_guarded_nothing(change: Change, problem: Problem) -> Problem:
     sources = [path for path in files if Role.CODE in before.roles(path)]
     has_docs = any(before.roles(path) & DOC_ROLES for path in files)
     if sources and not has_docs and not any(map(before.refs, sources)):
-        return problem._replace(at_most="warn")
+        return problem._replace(at_most="info")
     return problem
 
 

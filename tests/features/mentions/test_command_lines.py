@@ -316,7 +316,9 @@ def kiln(repo):
         "## Roadmap\n\nRun `kiln drain`.",
         "Don't do this:\n\n```sh\nkiln drain\n```",
         "```console\n$ kiln fire pot\nkiln warming up\n```",
-        "```\nkiln      the program\n```",
+        "```\nkiln      program\n```",
+        "```\nkiln fires the pots\n```",
+        "`kiln fire --soak`",
         '```python\n@plugin.command("drain")\ndef go(): ...\n```\n\nNow run `kiln drain`.',
     ],
 )
@@ -333,6 +335,7 @@ def test_what_is_no_claim(kiln, text):
         "```yaml\n- run: uv run --with x kiln drain\n```",
         "Run `python -m kiln drain`.",
         "Run `./bin/kiln drain`.",
+        "Run `kiln drain <pot>`.",
     ],
 )
 def test_what_is_a_claim(kiln, text):
@@ -380,6 +383,8 @@ def test_a_flag_that_is_replaced_is_not_rewritten(kiln):
     ("path", "text"),
     [
         ("a.md", "Give git `--soak-time`:\n\n```sh\ngit gc --soak-time\n```\n"),
+        ("a.md", "Try rsync's `--soak-time`.\n"),
+        ("a.md", "Run `npm publish` with `--soak-time`.\n"),
         ("a.md", "Before:\n\n```sh\nkiln fire pot --soak-time 5\n```\n"),
         ("a.md", '```json\n{"command": "oven", "args": ["--soak-time"]}\n```\n'),
     ],
@@ -426,3 +431,63 @@ def test_a_waiver(kiln):
 
 def test_query_lists_a_flag(kiln):
     assert "README.md:7" in kiln.ok("query", "--", "--soak-time").out
+
+
+def test_help_text_tells_a_new_variant_from_a_renamed_one(repo):
+    start(repo, "clap derive").edit(
+        "src/main.rs", "Start a firing.\n    Fire", "Break it.\n    Smash"
+    )
+    assert "left: README.md:6" in repo.ok("fix", "--apply").err
+
+
+def test_a_flag_s_opposite_follows_it(repo):
+    start(repo, "click", "`kiln --verbose`, `kiln --no-verbose`\n")
+    repo.edit("kiln/cli.py", "--quiet", "--no-verbose").commit().edit(
+        "kiln/cli.py", "verbose", "loud"
+    )
+    repo.ok("fix", "--apply")
+    assert repo.read("README.md") == "`kiln --loud`, `kiln --no-loud`\n"
+
+
+def test_a_subcommand_that_moves_under_another(repo):
+    start(repo, "cobra").edit(
+        "cmd/root.go",
+        "rootCmd.AddCommand(fireCmd, ",
+        "rootCmd.AddCommand(fireCmd)\n\tfireCmd.AddCommand(",
+    )
+    repo.check().warns("stale-subcommand README.md:8")
+
+
+def test_one_of_two_like_lines_goes(repo):
+    line = '    p.add_argument("--wet")\n'
+    start(repo, "argparse", "`kiln glaze --wet`\n")
+    repo.edit("kiln/cli.py", '    p.add_argument("pot")\n', line).append(
+        "kiln/cli.py", line
+    ).commit()
+    repo.write({"kiln/cli.py": repo.read("kiln/cli.py").removesuffix(line)})
+    repo.check().warns("stale-flag README.md:1")
+
+
+def test_a_module_of_yargs(repo):
+    module = 'export const command = "cool [pot]";\nexport const builder = { fan: {} };\n'
+    start(repo, "yargs").commit(
+        {"cool.js": module, "a.md": "`kiln cool --fan`\n"}
+    ).audit().is_clean()
+    repo.edit("cool.js", "fan", "vent").check().warns("stale-flag a.md")
+
+
+def test_a_literal_block_of_rst(kiln):
+    kiln.write({"a.rst": "Run::\n\n    $ kiln fire --turbo\n"}).check().warns(
+        "unknown-name a.rst:3"
+    )
+
+
+def test_a_lone_flag_outside_its_package(repo):
+    files = {f"oven/{path}": text for path, text in PROGRAMS["clap derive"].items()}
+    repo.commit(ON | files | {"a.md": "`--thin`\n", "b.md": "kiln has `--thin`.\n"})
+    assert (
+        not repo.edit("oven/src/glazes.rs", "thin", "wet")
+        .check()
+        .warns("stale-flag b.md")
+        .only["related"]
+    )

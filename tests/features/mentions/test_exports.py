@@ -145,3 +145,34 @@ def test_what_a_build_imports_is_rejected(kiln, site, page, text):
     kiln.check().rejects(f"stale-api-page {page}").warns()
     kiln.ok("fix", "--apply")
     assert kiln.read(page) == text.replace("Cone", "Gauge")
+
+
+def test_a_variable_with_the_package_s_name(kiln):
+    kiln.write(
+        {"a.md": "```python\nkiln = Ramp()\n```\n\nThen call `kiln.warm()`.\n"}
+    ).check().is_clean()
+
+
+def test_a_module_that_python_runs(kiln):
+    kiln.commit({"a.md": "Run `python -m kiln.cones`.\n"}).ok(
+        "mv", "src/kiln/cones.py", "src/kiln/b.py"
+    )
+    assert kiln.read("a.md") == "Run `python -m kiln.b`.\n"
+
+
+def test_a_renamed_module_of_rust(repo):
+    example = PACKAGES["rust"].example.replace("NAME", "Ramp")
+    repo.commit(ON | PACKAGES["rust"].files | {"a.md": example})
+    repo.move("src/cones.rs", "src/gauges.rs").edit("src/lib.rs", "cones", "gauges")
+    repo.check().warns("stale-symbol a.md")
+    repo.ok("fix", "--apply")
+    assert repo.read("a.md") == example.replace("cones", "gauges")
+
+
+def test_a_method_that_a_build_imports(kiln):
+    files = {"mkdocs.yml": "site_name: Kiln\n", "docs/api.md": "::: kiln.cones.Cone.bend\n"}
+    kiln.commit(
+        files
+        | {"src/kiln/cones.py": "class Cone:\n    def bend(self): ...\n", "b.py": "bend = 1\n"}
+    )
+    kiln.write({"src/kiln/cones.py": "class Cone:\n    pass\n"}).check().rejects("stale-api-page")

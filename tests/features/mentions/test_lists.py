@@ -59,7 +59,7 @@ class TestEachFamily:
 def test_variables(repo):
     names = [name.upper() for name in NAMES]
     make = source("kiln.py", "", 'env.get("KILN_NAME")\n')
-    repo.commit(ON | PROJECT | make(names) | {"a.md": each("- `KILN_NAME`\n", names)})
+    repo.commit(ON | PROJECT | make(names) | {"a.md": each("### `KILN_NAME`\n", names)})
     repo.write(make([*names, "COOL"])).check().warns("stale-list a.md")
 
 
@@ -89,19 +89,18 @@ def test_translations_share_a_finding(repo):
     repo.write(make(["cool"])).check().warns("stale-list en.md")
 
 
-class TestStatuses:
-    PAGES = {f"rfc/{name}.md": f"# {name}\n\n## Status\n\nDraft\n" for name in TEN[:6]}
+PAGES = {f"rfc/{name}.md": f"# {name}\n\n## Status\n\nDraft\n" for name in TEN[:6]}
 
+
+class TestStatuses:
     def test_a_row_that_is_left_behind(self, repo):
         index = each("| [NAME](NAME.md) | A title | 🚧 Draft |\n", TEN[:6])
-        repo.commit(ON | self.PAGES | {"rfc/README.md": index}).edit(
-            "rfc/soak.md", "Draft", "Accepted"
-        )
+        repo.commit(ON | PAGES | {"rfc/README.md": index}).edit("rfc/soak.md", "Draft", "Accepted")
         repo.check().warns("stale-list rfc/README.md:2")
         repo.commit().audit().warns("stale-list rfc/README.md:2")
 
     def test_a_column_of_something_else(self, repo):
-        repo.commit(ON | self.PAGES | {"rfc/README.md": each("| [NAME](NAME.md) | built |\n")})
+        repo.commit(ON | PAGES | {"rfc/README.md": each("| [NAME](NAME.md) | built |\n")})
         repo.edit("rfc/soak.md", "Draft", "Accepted").check().is_clean()
 
 
@@ -117,3 +116,9 @@ def test_a_listed_function_that_does_not_exist(repo, defined, expected):
     repo.commit(ON | {"a.py": each("def set_NAME(): ...\n", defined)})
     repo.commit({"a.md": each("- `set_NAME(level)`\n", TEN)}).append("a.md", "- `set_cool()`\n")
     assert repo.check().listed("warn") == ["unknown-name a.md:11"] * expected
+
+
+def test_a_program_s_help(repo):
+    make = source("kiln.py", PARSER, 'p.add_argument("--NAME")\n')
+    repo.commit(ON | make(NAMES) | {"a.md": "```\n" + each("  -x, --NAME N  Sets it\n") + "```\n"})
+    repo.write(make([*NAMES, "cool"])).check().warns("stale-list a.md:5")

@@ -10,11 +10,12 @@ KILN = ON | {"pyproject.toml": '[project]\nname = "kiln"\n'}
 STALE = {
     "in prose": ("a.py", "def warm_shelf(): ...", "Call warm_shelf first."),
     "in an example": ("a.go", "package a\nfunc WarmShelf() {}", "```go\na.WarmShelf()\n```"),
+    "a method": ("a.py", "class WoodKiln:\n    def warm_shelf(self): ...", "```py\nk = WoodKiln()\nk.warm_shelf()\n```"),
     "a tool's key": ("a.js", "export const t = { warm_shelf: tool({}) };", "Use `warm_shelf`."),
     "a tool's name": ("a.js", 'server.tool("warm-shelf", run);', "Use `warm-shelf`."),
     "a setting": ("a.py", 'A = settings["warm_shelf"]', "```toml\nwarm_shelf = 1\n```"),
     "a field's tag": ("a.go", 'package a\ntype C struct {\n\tA int `yaml:"warm_shelf"`\n}', "`warm_shelf`"),
-    "a variable": ("a.js", "const a = process.env.WARM_SHELF;", "Run `WARM_SHELF=1 npm test`."),
+    "a variable": ("a.js", "const a = process.env.SHELF_WARM;", "Run `SHELF_WARM=1 npm test`."),
     "a variable of make": ("Makefile", "WARM_SHELF ?= 1", "```sh\nexport WARM_SHELF=0\n```"),
 }  # fmt: skip
 
@@ -43,6 +44,10 @@ QUIET = {
     "the doc's own": ("a.py", 'A = env["WARM_SHELF"]', "```sh\nWARM_SHELF=1\necho $WARM_SHELF\n```"),
     "vendored": ("vendor/a.py", "def warm_shelf(): ...", "Call `warm_shelf`."),
     "the old way": ("a.py", "def warm_shelf(): ...", "```py\n# Deprecated\nwarm_shelf()\n```"),
+    "a library's owner": ("a.py", "def warm_shelf(): ...", "```py\nimport pandas as pd\npd.warm_shelf()\n```"),
+    "a call's result": ("a.py", "def warm_shelf(): ...", '```py\nPath("a").warm_shelf()\n```'),
+    "a path of Rust": ("a.rs", "fn warm_shelf() {}", "```rust\nstd::fs::warm_shelf();\n```"),
+    "another's settings": ("a.py", 'A = settings["warm_shelf"]', "In `oven.yml`:\n\n```yaml\nwarm_shelf: 1\n```"),
     "a diff": ("a.py", "def warm_shelf(): ...", "```diff\n-warm_shelf()\n```"),
 }  # fmt: skip
 
@@ -125,3 +130,15 @@ class TestVariables:
     def test_one_whose_field_goes(self, kiln):
         kiln.commit({"a.py": "class Settings:\n    peak_heat: int\n", "a.md": "`KILN_PEAK_HEAT`\n"})
         kiln.edit("a.py", "peak_heat", "top").check().warns("stale-symbol a.md")
+
+
+def test_a_variable_that_becomes_a_field_still_works(repo):
+    repo.commit(ON | {"a.py": 'URL = env["DATABASE_URL"]\n', "a.md": "Set `DATABASE_URL`.\n"})
+    repo.write(
+        {"a.py": "class Settings(BaseSettings):\n    database_url: str\n"}
+    ).check().is_clean()
+
+
+def test_another_provider_s_variable_is_no_new_name(repo):
+    repo.commit(ON | {"a.py": 'KEY = env["OVEN_API_KEY"]\n', "a.md": "Set `OVEN_API_KEY`.\n"})
+    assert "left: a.md:1" in repo.edit("a.py", "OVEN", "FORGE").ok("fix", "--apply").err

@@ -7,7 +7,7 @@ from mnemo.core.model.refs import SYMBOL, Ref
 from mnemo.features.mentions.files import is_common_name
 from mnemo.features.mentions.layout import is_distant_sample
 from mnemo.features.mentions.missing_paths import is_placeholder
-from mnemo.features.mentions.symbols import is_distinctive, is_of_another_package
+from mnemo.features.mentions.symbols import is_distinctive
 
 ON = {TOML: "[mentions]\n"}
 BEAT = "def beat_weft():\n    return 1\n"
@@ -56,12 +56,6 @@ def test_a_sample_is_meant_only_from_inside_its_folder(folder):
 def test_a_plain_word_is_no_distinctive_symbol(before, name, after, expected):
     ref = Ref(SYMBOL, name, len(before), len(before + name))
     assert is_distinctive(f"{before}{name}{after}".encode(), ref) is expected
-
-
-def test_a_long_dotted_name_starts_with_its_package():
-    assert is_of_another_package("os.path.join_all", "src/loom/reed.py")
-    for symbol in ("loom.reed.join_all", "path.join_all", "Loom.Reed.join_all"):
-        assert not is_of_another_package(symbol, "src/loom/reed.py")
 
 
 def test_each_manifest_marks_a_package_from_which_paths_count(repo):

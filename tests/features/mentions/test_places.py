@@ -5,7 +5,11 @@ import pytest
 from harness import TOML
 
 ON = {TOML: "[mentions]\n"}
-FIRE = {"scripts/fire.js": "console.log('fire')\n", "scripts/cool.js": "console.log('cool')\n"}
+FIRE = {
+    "README.md": "# Kiln\n",
+    "scripts/fire.js": "console.log('fire')\n",
+    "scripts/cool.js": "console.log('cool')\n",
+}
 
 
 @pytest.mark.parametrize(
@@ -29,6 +33,10 @@ def test_a_path_that_a_tool_runs(repo, path, text):
     [
         (".github/workflows/ci.yml", "working-directory: web\nrun: node scripts/fire.js\n"),
         ("api/package.json", '{"scripts": {"fire": "node scripts/fire.js"}}\n'),
+        ("a.md", "Run `cd web && node scripts/fire.js`.\n"),
+        ("a.md", "```sh\npushd web\nnode scripts/fire.js\n```\n"),
+        ("a.md", "```sh\ncd ~/src/loom\nnode scripts/fire.js\n```\n"),
+        ("a.md", "```\nmy-app/\n├── a.md\n└── scripts/\n    └── fire.js\n```\n"),
         ("a.md", "```sh\ncd web\nnode scripts/fire.js\n```\n"),
     ],
 )
@@ -37,8 +45,9 @@ def test_a_path_from_another_folder(repo, path, text):
     repo.move("scripts/fire.js", "tools/fire.js").check().is_clean()
 
 
-def test_a_path_after_entering_the_clone(repo):
-    repo.commit(ON | FIRE | {"a.md": "```sh\ncd kiln\nnode scripts/fire.js\n```\n"})
+@pytest.mark.parametrize("line", ["cd kiln", "cd ~/src/kiln", "(cd loom && ls)", 'cd "$ROOT"'])
+def test_a_path_after_entering_the_clone(repo, line):
+    repo.commit(ON | FIRE | {"a.md": f"```sh\n{line}\nnode scripts/fire.js\n```\n"})
     repo.write({"scripts/fire.js": None}).check().rejects("stale-path a.md:3")
 
 
@@ -50,6 +59,11 @@ class TestDrawnTrees:
         repo.check().passes().warns("stale-path a.md:5")
         repo.ok("fix", "--apply")
         assert repo.read("a.md") == self.TREE.replace("fire.js", "heat.js")
+
+    def test_a_renamed_folder_takes_its_entries_along(self, repo):
+        repo.commit(ON | FIRE | {"a.md": self.TREE})
+        assert "left:" not in repo.ok("mv", "scripts", "tools").err
+        assert repo.read("a.md") == self.TREE.replace("scripts", "tools")
 
     def test_a_move_is_left_to_be_drawn(self, repo):
         repo.commit(ON | FIRE | {"a.md": self.TREE}).move("scripts/fire.js", "tools/fire.js")
@@ -84,7 +98,10 @@ class TestOwnAddresses:
 
     def test_a_new_url_of_a_missing_file(self, repo):
         repo.commit(ON | FIRE).git("remote", "add", "origin", "git@github.com:mill/kiln.git")
-        urls = [f"https://github.com/mill/kiln/blob/main/{p}\n" for p in (*FIRE, "no/such.js")]
+        urls = [
+            f"https://github.com/mill/kiln/blob/main/{p}\n"
+            for p in ("scripts/fire.js", "scripts", "no/such.js")
+        ]
         repo.write({"a.md": "".join(urls)}).check().warns("unknown-path a.md:3")
 
 
@@ -96,6 +113,12 @@ class TestEditedLines:
     def test_another_word_is_no_excuse(self, kiln):
         kiln.write({"scripts/fire.js": None}).edit("a.md", "start", "light")
         kiln.check().passes().warns("stale-path a.md")
+
+    def test_nor_is_a_new_sentence(self, kiln):
+        kiln.write(
+            {"scripts/fire.js": None, "a.md": "Each morning begins with\n`scripts/fire.js`.\n"}
+        )
+        kiln.check().passes().warns("stale-path a.md:2")
 
     def test_nor_is_moving_the_line(self, kiln):
         kiln.write({"b.md": "# B\n\nAll of it.\n\n" + kiln.read("a.md"), "a.md": "# A\n"})
@@ -154,6 +177,6 @@ def test_each_skill_has_its_own_steps(repo):
 def test_emptying_a_folder_of_source_rejects_only_if_it_cited_something(repo):
     config = '[code_refs]\npaths = ["src/"]\n'
     repo.commit({TOML: config, "a.md": "# A\n", "src/a.py": "A = 1\n"})
-    assert "missing-input" in str(repo.move("src", "lib").check().passes().listed("warn"))
+    assert "missing-input" in str(repo.move("src", "lib").check().passes().listed("info"))
     repo.move("lib", "src").commit({"src/a.py": "# See ../a.md#a\n"})
     repo.move("src", "lib").check().rejects("missing-input")

@@ -36,9 +36,9 @@ class TestEachRunner:
         return repo.commit(ON | {manifest: text.replace("NAME", "wood-fire"), "README.md": doc})
 
     def test_a_rename_is_rejected_and_repaired(self, kiln, manifest, command):
-        kiln.edit(manifest, "wood-fire", "salt").check().rejects("stale-command README.md:1")
+        kiln.edit(manifest, "wood-fire", "wood-salt").check().rejects("stale-command README.md:1")
         kiln.ok("fix", "--apply")
-        assert kiln.read("README.md") == f"Run `{command.replace('NAME', 'salt')}`.\n"
+        assert kiln.read("README.md") == f"Run `{command.replace('NAME', 'wood-salt')}`.\n"
 
     def test_an_invented_name(self, kiln, command, is_closed):
         report = kiln.append(
@@ -94,3 +94,41 @@ def test_an_excluded_manifest_still_defines(repo):
     config = '[workspace]\nexclude = ["web/"]\n[mentions]\n'
     repo.commit({TOML: config, "Makefile": "wind:\n", "web/Makefile": "weave:\n"})
     repo.write({"README.md": "`make weave`\n"}).check().is_clean()
+
+
+@pytest.mark.parametrize(
+    "now",
+    [
+        {"Makefile": "build-%:\n\ta\n"},
+        {"Makefile": "$(addprefix build-,$(PARTS)):\n\ta\n"},
+        {"Makefile": "include mk/*.mk\n", "mk/docs.mk": "build-docs:\n\ta\n"},
+    ],
+)
+def test_a_target_that_is_now_made_otherwise(repo, now):
+    repo.commit(ON | {"Makefile": "build-docs:\n\ta\n", "a.md": "`make build-docs`\n"})
+    repo.write(now).check().is_clean()
+
+
+def test_a_task_that_moves_to_an_included_file(repo):
+    includes = "includes:\n  docs: docs.yml\n"
+    repo.commit(
+        ON | {"Taskfile.yml": includes + "tasks:\n  docs:build: a\n", "a.md": "`task docs:build`"}
+    )
+    repo.write({"Taskfile.yml": includes, "docs.yml": "tasks:\n  build: a\n"}).check().is_clean()
+
+
+def test_an_extra_is_the_same_in_either_spelling(repo):
+    manifest = PROJECT + '[project.optional-dependencies]\ngas_burner = ["a"]\n'
+    repo.commit(ON | {"pyproject.toml": manifest, "a.md": "`pip install kiln[gas_burner]`\n"})
+    repo.edit("pyproject.toml", "gas_burner", "gas-burner").check().is_clean()
+
+
+def test_an_empty_feature_shows_no_rename(repo):
+    manifest = '[package]\nname = "kiln"\n[features]\nplots = []\n'
+    repo.commit(ON | {"Cargo.toml": manifest, "a.md": "`cargo build --features plots`\n"})
+    assert "left: a.md:1" in repo.edit("Cargo.toml", "plots", "overheat").ok("fix").err
+
+
+def test_a_target_of_another_project_s_clone(repo):
+    repo.commit(ON | {"Makefile": "wind:\n\ta\n", "a.md": "```sh\ncd loom\nmake wind\n```\n"})
+    repo.edit("Makefile", "wind", "spin").check().is_clean()

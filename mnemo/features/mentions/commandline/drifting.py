@@ -13,17 +13,20 @@ from mnemo.features.mentions.commandline.facts import Interface
 from mnemo.features.mentions.commandline.files import changed_interfaces, interface_in, lost_names
 from mnemo.features.mentions.commandline.frameworks import family_of
 from mnemo.features.mentions.commandline.program import forest_of, is_own_program
-from mnemo.features.mentions.commandline.resolving import locate, resolve_word
+from mnemo.features.mentions.commandline.resolving import PASSES_FLAGS_ON, locate, resolve_word
 from mnemo.features.mentions.drift import may_mean
 from mnemo.features.mentions.edits import edit_of
-from mnemo.features.mentions.facts import FLAG
+from mnemo.features.mentions.facts import FLAG, SUBCOMMAND
 from mnemo.features.mentions.layout import is_aside, is_test_file
 from mnemo.features.mentions.manifests import own_programs, package_folder
 from mnemo.features.mentions.names import mentions_in
 from mnemo.formats.source.languages import is_code
+from mnemo.prose.tense import sentence_halves
 
 # How far from a quoted flag in an example its program must be named.
 _REACH = 400
+# The `rsync` of "rsync's `--dry-run`".
+_POSSESSOR = rb"(?<!the )(?<!this )\b([\w-]+)`?(?:'|\xe2\x80\x99)s `?\Z"
 
 
 def drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
@@ -55,7 +58,10 @@ def drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
 
 def _is_lost_to_its_program(change: Change, ref: Ref) -> bool:
     """Tell whether a word no longer works where it stands, though the words before it do."""
-    if resolve_word(change.after, ref).reach != Reach.NO_NAME:
+    answer = resolve_word(change.after, ref)
+    if answer.reach != Reach.NO_NAME:
+        return False
+    if answer.cause == PASSES_FLAGS_ON and _is_in_added_code(change, ref.text):
         return False
     _, was = locate(change.before, ref)
     program, now = locate(change.after, ref)
@@ -67,6 +73,11 @@ def _is_lost_to_its_program(change: Change, ref: Ref) -> bool:
         is_negated
         and ref.text.replace("--no-", "--") in _all_names(program.forest.interfaces.values())
     )
+
+
+def _is_in_added_code(change: Change, flag: str) -> bool:
+    word = flag.removeprefix("--").replace("-", "_").encode()
+    return any(word in edit_of(change, path).added for path in filter(is_code, change.paths))
 
 
 def _all_names(interfaces: Iterable[Interface]) -> set[str]:
@@ -107,12 +118,20 @@ def _is_about(workspace: Workspace, doc: str, text: bytes, defining_file: str) -
 
 
 def _is_given_to_another_program(workspace: Workspace, path: str, ref: Ref) -> bool:
-    """Tell whether the doc passes this flag only to programs that are not the project's."""
-    programs = set()
+    """Tell whether a lone name's sentence, or all its doc's commands, give it to other programs."""
+    before, after = sentence_halves(workspace.text(path), ref.start, ref.end)
+    sentence = range(ref.start - len(before), ref.end + len(after))
+    in_sentence = {owner.decode() for owner in re.findall(_POSSESSOR, before)}
+    in_doc = set()
     for other in mentions_in(workspace, path):
-        if other.kind == ref.kind and other.text == ref.text and other.qualifier:
-            programs.add(other.qualifier.split()[0])
-    return bool(programs) and not any(is_own_program(workspace, name) for name in programs)
+        if other.kind in (FLAG, SUBCOMMAND) and other.qualifier:
+            program = other.qualifier.split()[0]
+            if other.start in sentence:
+                in_sentence.add(program)
+            if other.text == ref.text:
+                in_doc.add(program)
+    programs = in_sentence or in_doc
+    return bool(programs) and not any(is_own_program(workspace, name.lower()) for name in programs)
 
 
 def _is_defined_anywhere(change: Change, name: str, former_file: str) -> bool:
@@ -135,12 +154,8 @@ def _is_respelled_unread(change: Change, name: str) -> bool:
     It may have moved into a table, or to a framework that has no row.
     """
     for path in changed_interfaces(change):
-        new_path = change.new_path(path)
-        added = edit_of(change, path).added
-        if (
-            name.encode().lstrip(b"-") in added
-            and name in interface_in(change.after, new_path).names()
-        ):
+        now = interface_in(change.after, change.new_path(path)).names()
+        if name in now and edit_of(change, path).added:
             return False
     word = re.escape(name.removeprefix("--")).replace(r"\-", "[-_]?").encode()
     quoted = rb"""["'`](?:--)?%s["'`]""" % word
@@ -178,6 +193,11 @@ def _renames(change: Change, path: str) -> dict[str, str]:
         is_plain = old_shape == _without_name(new_text[now.start : now.end], old_name, new_name)
         if not is_plain or renames.setdefault(old_name, new_name) != new_name:
             renames[old_name] = ""
+        # `--no-vent` follows `--vent`.
+        for alias in was.names[1:]:
+            new_alias = alias.replace(old_name.lstrip("-"), new_name.lstrip("-"))
+            if is_plain and new_alias != alias and new_alias in now.names:
+                renames[alias] = new_alias
     return renames
 
 

@@ -5,12 +5,15 @@ other handle is a name that the file takes from elsewhere, such as `app` or `clo
 handle is a command that cannot be told, such as a function's parameter.
 """
 
+from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 # A word after the command may be a value, and not a subcommand.
 TAKES_ARGUMENTS: Final = "arguments"
 # It accepts flags that it does not declare, as one does that passes them on.
 TAKES_ANY_FLAG: Final = "any flag"
+# A flag may be cut short, as argparse allows.
+TAKES_PREFIXES: Final = "prefixes"
 # Its help leaves it out.
 HIDDEN: Final = "hidden"
 # It opens a trait that is one more name, for the command that includes this one.
@@ -59,6 +62,15 @@ class Binding(NamedTuple):
     handle: str
 
 
+class Placement(NamedTuple):
+    """A flag or a subcommand, under the command of some name."""
+
+    parent: str
+    name: str
+    # The name is a handle, and stands for whatever that command brings.
+    is_handle: bool = False
+
+
 class Interface(NamedTuple):
     commands: tuple[Command, ...] = ()
     flags: tuple[Flag, ...] = ()
@@ -80,3 +92,22 @@ class Interface(NamedTuple):
     def names(self) -> list[str]:
         """List every flag and subcommand, as often as the file defines it."""
         return [name for definition in self.definitions() for name in definition.names]
+
+    def placements(self) -> Iterator[Placement]:
+        """Yield where each name stands, in terms that an edit of other lines does not change."""
+        labels = {handle: name for name, handle in self.bindings}
+        labels |= {command.handle: command.names[0] for command in self.commands if command.names}
+
+        def label(handle: str) -> str:
+            return labels.get(handle, "" if handle.startswith("@") else handle)
+
+        for name in self.names():
+            yield Placement("", name)
+        for flag in self.flags:
+            yield from (Placement(label(flag.owner), name) for name in flag.names)
+        own_names = {command.handle: command.names for command in self.commands}
+        for mount in self.mounts:
+            names = mount.names or own_names.get(mount.child, ())
+            yield from (Placement(label(mount.parent), name) for name in names)
+            if not names and label(mount.child):
+                yield Placement(label(mount.parent), label(mount.child), is_handle=True)

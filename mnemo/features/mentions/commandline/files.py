@@ -14,7 +14,7 @@ from mnemo.features.mentions.commandline.frameworks import (
     family_of,
     may_define_names,
 )
-from mnemo.features.mentions.edits import edit_of
+from mnemo.features.mentions.edits import only_adds
 from mnemo.features.mentions.layout import is_test_file
 from mnemo.formats.source.languages import is_code, language_of
 
@@ -74,15 +74,31 @@ def _changed_interfaces(change: Change, _top: str) -> list[str]:
 
 
 def lost_names(change: Change) -> dict[str, str]:
-    """Map each flag or subcommand that some file defines less often now, to that file."""
+    """Map each flag or subcommand that some file has lost, or has moved, to that file."""
     return change.once(_lost_names, "")
 
 
 def _lost_names(change: Change, _top: str) -> dict[str, str]:
     lost = {}
     for path in changed_interfaces(change):
-        if edit_of(change, path).removed:
-            old = Counter(interface_in(change.before, path).names())
-            new = Counter(interface_in(change.after, change.new_path(path)).names())
-            lost.update(dict.fromkeys(old - new, path))
+        if only_adds(change, path):
+            continue
+        old = Counter(interface_in(change.before, path).placements())
+        new = Counter(interface_in(change.after, change.new_path(path)).placements())
+        for _, name, is_handle in old - new:
+            names = _names_of_handle(change.before, path, name) if is_handle else [name]
+            lost.update(dict.fromkeys(names, path))
     return lost
+
+
+def _names_of_handle(workspace: Workspace, path: str, handle: str) -> list[str]:
+    """List the names that a command, or a group of flags, brings to where it is mounted."""
+    from mnemo.features.mentions.commandline.program import forest_of
+
+    names: list[str] = []
+    for node in workspace.once_per_file(forest_of, family_of(path)).nodes_for(path, handle):
+        names += node.names
+        if not node.names:
+            names += [name for _, flag in node.all_flags for name in flag.names]
+            names += [name for aliases, _ in node.subcommands for name in aliases]
+    return names

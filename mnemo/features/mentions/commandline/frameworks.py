@@ -30,7 +30,9 @@ FRAMEWORKS = (
     Framework("cobra", GO, ("spf13/cobra", "spf13/pflag", '"flag"', "Flags().")),
     Framework("urfave/cli", GO, ("urfave/cli",)),
     Framework("commander", JAVASCRIPT, ("commander", ".option(", ".command(")),
-    Framework("yargs", JAVASCRIPT, ("yargs", "CommandModule")),
+    Framework(
+        "yargs", JAVASCRIPT, ("yargs", "CommandModule", "export const command", "exports.command")
+    ),
 )
 
 

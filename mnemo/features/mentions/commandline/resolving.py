@@ -2,7 +2,7 @@
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import FOREIGN, Reach, Ref, Resolution, Target
-from mnemo.features.mentions.commandline.facts import TAKES_ANY_FLAG
+from mnemo.features.mentions.commandline.facts import TAKES_ANY_FLAG, TAKES_PREFIXES
 from mnemo.features.mentions.commandline.program import Position, Program, program_called
 from mnemo.features.mentions.commandline.tree import UNREAD
 from mnemo.features.mentions.facts import FLAG
@@ -10,6 +10,7 @@ from mnemo.features.mentions.facts import FLAG
 # The frameworks add these by themselves.
 _BUILT_IN = ("--help", "--version", "--install-completion", "--show-completion")
 _BUILT_IN_COMMANDS = ("help", "completion", "completions")
+PASSES_FLAGS_ON = "the command passes flags on"
 
 
 def locate(workspace: Workspace, ref: Ref) -> tuple[Program, Position]:
@@ -54,7 +55,10 @@ def _doubt_of_flag(program: Program, position: Position, flag: str, names: dict[
     traits = {trait for command in position.commands for trait in command.all_traits}
     is_root = position.commands is program.roots
     if TAKES_ANY_FLAG in traits and not is_root:
-        return "the command passes flags on"
+        return PASSES_FLAGS_ON
+    takes_prefixes = any(TAKES_PREFIXES in command.all_traits for command in position.passed)
+    if takes_prefixes and sum(name.startswith(flag) for name in names) == 1:
+        return "it is short for another"
     # In clap, what is included and was not found is most often another crate's flags.
     has_unread_part = any(UNREAD in command.all_traits for command in position.passed)
     if has_unread_part and any(path.endswith(".rs") for path in program.files):

@@ -88,13 +88,13 @@ class Forest:
 
     def _attach(self, path: str, interface: Interface) -> None:
         for flag in (*interface.flags, *interface.compared):
-            owners = self._nodes_for(path, flag.owner)
+            owners = self.nodes_for(path, flag.owner)
             for owner in owners:
                 owner.flags.append((path, flag))
             if not owners:
                 self.loose_flags.append((path, flag))
         for handle, trait in interface.traits:
-            for node in self._nodes_for(path, handle):
+            for node in self.nodes_for(path, handle):
                 node.traits.add(trait)
             if not handle:
                 self.program_traits[trait].append(path)
@@ -102,8 +102,8 @@ class Forest:
             self._mount(path, mount)
 
     def _mount(self, path: str, mount: Mount) -> None:
-        parents = self._nodes_for(path, mount.parent)
-        children = self._nodes_for(path, mount.child)
+        parents = self.nodes_for(path, mount.parent)
+        children = self.nodes_for(path, mount.child)
         if mount.names:
             # The mount's name replaces the child's own, so a node of that name includes the child.
             named = Node(path, mount.names, included=children)
@@ -125,7 +125,7 @@ class Forest:
                 else:
                     parent.included.append(child)
 
-    def _nodes_for(self, path: str, handle: str) -> list[Node]:
+    def nodes_for(self, path: str, handle: str) -> list[Node]:
         """Give the commands that a handle in a file may mean: none if it is not known."""
         if node := self._by_handle.get((path, handle)):
             return [node]

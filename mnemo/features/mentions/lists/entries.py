@@ -22,6 +22,8 @@ _MARKED_NAME = (
     r"[*_`\[]*/?(?:[\w-]+:)?(?P<words>[\w.-]+(?: [a-z][\w-]*)*)"
     r"(?:/| [-<\[A-Z].*)?[*_`\]]*(?:\(.*\))?"
 )
+# A flag in a program's help, with its description after it or below it.
+_LINE_OF_HELP = rb"(?m)^[ \t]++(?:-\w(?: \S+)?, +)?(--\w[\w-]*+)(?!.*\\$)"
 _CELL_BREAK = r"\||\s[-–—]\s|[()]"
 _MAX_LEAD = 200
 
@@ -53,6 +55,9 @@ def _read_entries(workspace: Workspace, doc: str) -> list[Entry]:
     for ref in refs:
         if ref.surrounding == IN_TREE and (target := _target_of(workspace, doc, ref)):
             entries.append(Entry(ref.start, ref.end, frozenset({path_key(target)})))
+    for block in code_blocks(text, language):
+        for line in re.compile(_LINE_OF_HELP).finditer(text, block.start, block.end):
+            entries.append(Entry(*line.span(1), frozenset({line[1].decode()})))
     for line in _ENTRY.finditer(prose_of(text, language, code_blocks(text, language))):
         start, end = line.span("lead")
         lead, rest = line["lead"].decode().strip(), line["rest"].decode()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from mnemo.core.index.change import Change
+from mnemo.core.index.listing import files_by_name
 from mnemo.core.index.workspace import Workspace, is_readme
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Aside, Place, Problem
@@ -138,6 +139,9 @@ def standing(workspace: Workspace, is_old: Callable[[str], bool]) -> Iterator[Pr
             yield from _old_gap(
                 workspace, doc, families.folder_family(workspace, folder, sort), is_old
             )
+    for family in _skill_families(workspace):
+        for doc in docs_listing(workspace, [member.name for member in family.members]):
+            yield from _old_gap(workspace, doc, family, is_old)
     for family in _program_families(workspace) if lists else ():
         if len(family.members) * (1 - MIRRORS) >= 0.99:
             for doc in docs_listing(workspace, [member.name for member in family.members]):
@@ -169,6 +173,13 @@ def _listed_folders(workspace: Workspace, doc: str) -> list[tuple[str, str]]:
         if key.startswith("/") and key != "/":
             counts[paths.parent(key[1:]), families.sort_of(workspace, key[1:])] += 1
     return sorted(place for place, count in counts.items() if count >= MIN_MEMBERS)
+
+
+def _skill_families(workspace: Workspace) -> Iterator[Family]:
+    """Yield the skills of each folder, which a list may give by their bare names."""
+    skills = workspace.once_per_file(files_by_name, "").get("SKILL.md", ())
+    for folder in sorted({paths.parent(paths.parent(skill)) for skill in skills}):
+        yield families.folder_family(workspace, folder, "/SKILL.md")
 
 
 def _program_families(workspace: Workspace) -> Iterator[Family]:

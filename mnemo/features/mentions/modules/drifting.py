@@ -1,13 +1,17 @@
 """Whether a change made an import or a dotted name untrue, and how it is written now."""
 
+import re
+
 from mnemo.core.index.change import Change
 from mnemo.core.model.refs import Reach, Ref, Splice, Target
 from mnemo.core.refs.kind import Drift
 from mnemo.features.mentions.definitions import new_name_of
 from mnemo.features.mentions.drift import may_mean
+from mnemo.features.mentions.layout import is_test
 from mnemo.features.mentions.losses import vanished_words
 from mnemo.features.mentions.modules.python import dotted_parts
 from mnemo.features.mentions.modules.resolving import resolve_export, starts_of, written_module
+from mnemo.features.mentions.symbols import is_left_unparsable
 from mnemo.formats.source.languages import is_code
 
 
@@ -19,21 +23,28 @@ def drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
     now = resolve_export(change.after, ref)
     if now.reach not in (Reach.NO_NAME, Reach.FOREIGN):
         return None
-    module_file, name = was.targets[0]
-    _, starts = starts_of(change.before, ref)
-    is_module_gone = change.after.find(module_file) is None and now.targets[:1] != (
-        Target(change.new_path(module_file), name),
-    )
-    if is_module_gone:
+    language, _, module = ref.qualifier.partition(" ")
+    if (
+        module
+        and not resolve_export(change.after, ref._replace(text=module, qualifier=language)).found
+    ):
         # The import of the module is the place to repair, and not each name that is taken from it.
-        is_module_in_text = " " not in ref.qualifier or not name
-        if not is_module_in_text and not ref.qualifier.startswith("rust"):
-            return None
+        return None
+    module_file, name = was.targets[0]
+    has_module = now.targets[:1] == (Target(change.new_path(module_file), name),)
+    if change.after.find(module_file) is None and not has_module:
         return _with_new_module(change, Drift(path, ref, Target(module_file)))
     # Under a package that is not surely the project's, a word may be anything's attribute.
+    _, starts = starts_of(change.before, ref)
     if now.reach == Reach.FOREIGN or not starts[0].is_ours:
         return None
-    return _with_new_name(change, Drift(path, ref, Target(module_file, name or ref.text)))
+    # It is lost where it was defined, which may be a file whose names the module passes on.
+    files = [file for file in filter(is_code, change.paths) if name in vanished_words(change, file)]
+    files.sort(
+        key=lambda file: (not is_left_unparsable(change, file), is_test(file), file != module_file)
+    )
+    drift = Drift(path, ref, Target(next(iter(files), module_file), name or ref.text))
+    return _with_new_name(change, drift, files)
 
 
 def _repaired(change: Change, drift: Drift, text: str, now: Target) -> Drift:
@@ -56,7 +67,13 @@ def _with_new_module(change: Change, drift: Drift) -> Drift:
             change, drift, ref.text.removesuffix(old_path) + new_path, Target(new_path)
         )
     if ref.qualifier != "python":
-        return drift
+        # One word of the name is the module's, which can only follow a rename.
+        old_word, new_word = (
+            dotted_parts(re.sub(r"(?:/mod)?\.rs\Z", "", p))[-1] for p in (old_path, new_path)
+        )
+        text = re.sub(rf"\b{re.escape(old_word)}\b", new_word, ref.text, count=1)
+        is_sound = ref.qualifier.startswith("rust") and re.fullmatch(r"[\w:]+", text)
+        return _repaired(change, drift, text, Target(new_path)) if is_sound else drift
     old_name = written_module(change.before, ref)
     # The import root of `loom.reed` in `src/loom/reed.py` is `src`.
     import_root = dotted_parts(old_path)[: -len(old_name.split("."))]
@@ -67,13 +84,10 @@ def _with_new_module(change: Change, drift: Drift) -> Drift:
     return _repaired(change, drift, new_name + ref.text.removeprefix(old_name), Target(new_path))
 
 
-def _with_new_name(change: Change, drift: Drift) -> Drift:
-    """Add a repair to a name that one of the changed files has plainly renamed."""
+def _with_new_name(change: Change, drift: Drift, files: list[str]) -> Drift:
+    """Add a repair to a name that one of the files which lost it has plainly renamed."""
     old_name = drift.was.name
-    new_names = set()
-    for path in filter(is_code, change.paths):
-        if old_name in vanished_words(change, path):
-            new_names.add(new_name_of(change, path, old_name))
+    new_names = {new_name_of(change, file, old_name) for file in files}
     new_names.discard("")
     if len(new_names) != 1:
         return drift

@@ -8,13 +8,13 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import IN_DIRECTIVE, IN_EXAMPLE, Ref, Resolution, Target
 from mnemo.core.refs.kind import Drift
-from mnemo.features.links.scope import site_of
 from mnemo.features.mentions.drift import fate_of_name
 from mnemo.features.mentions.facts import EXPORT
 from mnemo.features.mentions.files import fate_of_path, outermost_gone, removed_paths
 from mnemo.features.mentions.losses import vanished_words
 from mnemo.features.mentions.program_name import ProgramName
-from mnemo.features.mentions.symbols import is_left_unparsable
+from mnemo.features.mentions.symbols import is_left_unparsable, rule_for_symbol
+from mnemo.features.mentions.voice import is_defined_by_its_doc
 
 _SOURCES = (".py", ".pyi", ".js", ".jsx", ".mjs", ".ts", ".tsx", ".mts", ".go", ".rs")
 
@@ -41,10 +41,7 @@ class ExportMention(ProgramName):
                 yield drift
 
     def rule_for(self, workspace: Workspace, drift: Drift) -> str:
-        """Give a rule that rejects if a site's build would import the name."""
-        if drift.ref.surrounding == IN_DIRECTIVE and site_of(workspace.scope, drift.path):
-            return "stale-api-page"
-        return self.rule
+        return rule_for_symbol(workspace, drift)
 
     def what_is_gone(self, change: Change, drift: Drift) -> Target:
         """Give the name, or for a module its file or the package that went with it."""
@@ -69,6 +66,9 @@ class ExportMention(ProgramName):
         language = ref.qualifier.partition(" ")[0]
         if ref.surrounding in (IN_EXAMPLE, IN_DIRECTIVE):
             return f"{language} imports"
+        if is_defined_by_its_doc(workspace, path, re.split(r"\W", ref.text)[0]):
+            # An example's variable has the package's name.
+            return ""
         is_called = workspace.text(path)[ref.end : ref.end + 1] == b"("
         is_like_code = is_called or re.search(r"::|\.[A-Z]\w*[a-z]|\..*\.", ref.text)
         return f"{language} names" if is_like_code else ""

@@ -45,7 +45,15 @@ class Rust(Language):
         return None
 
     def may_be_built(self, workspace: Workspace, module: Module, name: str) -> bool:
-        """Tell whether a name may be a macro, which any module exports at its crate's root."""
+        """Tell whether a name may be a macro, which any module exports at its crate's root.
+
+        Or a type that is derived from another, as `ConfigBuilder` is from `Config`.
+        """
+        if (
+            name.endswith("Builder")
+            and name.removesuffix("Builder") in self.members(workspace, module)[0]
+        ):
+            return True
         if paths.name(module.path) != "lib.rs":
             return False
         needles = (f"macro_rules! {name}".encode(), f"proc_macro_derive({name}".encode())

@@ -13,9 +13,9 @@ COMPOUND = re.compile(rb"\b(?=[\w$]*?(?:[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]))[A-Z
 _DATA_LANGUAGE = rb"(?i)\s*(?:toml|ya?ml|json\w?|ini|cfg|(?:dot)?env|properties|conf)\b"
 _KEY = re.compile(rb"""(?m)^[ \t-]*["']?([a-z][a-z0-9]*(?:-[a-z0-9]+)+)["']? *[:=]""")
 _DEFINITION = (
-    rb"\b(?:def|class|fn|func|function|fun|const|let|var|val|type|interface|struct|enum|trait|mut"
+    rb"\b(?:def|class|fn|func|function|fun|const|let|var|val|interface|struct|enum|trait|mut"
     rb"|as|for)[ *]+(\w+)|^[ \t>.]*(?:self\.)?(\w+)(?:, *\w+)* *(?:: *[\w\[\]., |]+)?:?= "
-    rb"|\bfunc \([^()]*\) (\w+)"
+    rb"|\bfunc \([^()]*\) (\w+)|\btype (\w+)(?: *[=<]| [a-z\[])"
 )
 _PROMPT = rb"[ \t]*(?:>>> |\.\.\. )?"
 _PYTHON_FROM = rb"(?m)^%sfrom +(\w[\w.]*) +import +(\([^()]*\)|[^#;\n]*)" % _PROMPT
@@ -25,8 +25,8 @@ _JAVASCRIPT_IMPORT = (
     rb"""\s*(?:from\s*|= *require\()["']([^"'\s]+)["']"""
 )
 _GO_IMPORT = rb'(?m)^[ \t]*(?:import +)?(?:(\w+) +)?"([\w-]+\.[\w./-]+/[\w.-]+)" *(?://.*)?$'
-_RUST_USE = rb"(?m)^[ \t#]*(?:pub )?use +((?:\w+::)+)(\w+|\{(?:[^{}]|\{[^{}]*\})*\})"
-# One name of a list such as `a, b as c, type D`, and its alias. Paths and nested lists are skipped.
+_RUST_USE = rb"(?m)^[ \t#]*(?:pub )?use +(\w+::[^;]*);"
+# One name of a list such as `a, b as c, type D`, and its alias.
 _LISTED = (
     rb"(?:\A|[,({])\s*(?:(?:#|//).*\s*)*(?:type +)?(\w+)(?:(?: +as|:) +(\w+))?(?=\s*(?:[,)}#/]|\Z))"
 )
@@ -84,9 +84,8 @@ def _imports(utf8: bytes, example: Example, imported: dict[bytes, _Imported]) ->
 
     def listed(statement: re.Match[bytes], group: int, qualifier: str) -> Iterator[Ref]:
         start = statement.start(group)
-        flat = re.sub(rb"(?<=::)\{[^{}]*\}", lambda inner: b" " * len(inner[0]), statement[group])
-        for name in re.finditer(_LISTED, flat):
-            if name[1] in (b"self", b"default"):
+        for name in re.finditer(_LISTED, statement[group]):
+            if name[1] == b"default":
                 continue
             span = start + name.start(1), start + name.end(1)
             yield Ref(EXPORT, name[1].decode(), *span, qualifier, surrounding=IN_EXAMPLE)
@@ -112,7 +111,29 @@ def _imports(utf8: bytes, example: Example, imported: dict[bytes, _Imported]) ->
         last_step = re.sub(rb"/v[0-9]+\Z", b"", statement[2]).rpartition(b"/")[2]
         imported[statement[1] or last_step] = _Imported(f"go {statement[2].decode()}", True)
     for statement in statements(_RUST_USE):
-        yield from listed(statement, 2, f"rust {statement[1].decode().removesuffix('::')}")
+        yield from _rust_use(utf8, *statement.span(1), imported)
+
+
+def _rust_use(utf8: bytes, start: int, end: int, imported: dict[bytes, _Imported]) -> Iterator[Ref]:
+    """Yield each module and name below the crate in `kiln::{heat::Ramp, Cone as C}`."""
+    # The path at each open brace, and the one being read.
+    outer: list[list[str]] = [[]]
+    path: list[str] = []
+    for token in re.compile(rb"//.*|\bas +\w+|(\w+)(::| +as\b)?|[{},]").finditer(utf8, start, end):
+        if token[0] == b"{":
+            outer.append(list(path))
+        elif token[0] in (b"}", b","):
+            if token[0] == b"}" and len(outer) > 1:
+                outer.pop()
+            path = list(outer[-1])
+        elif token[1] and token[1] != b"self" and (not path or path[-1]):
+            qualifier = f"rust {'::'.join(path)}"
+            if path:
+                yield _ref(EXPORT, token, 1, qualifier)
+            if not token[2]:
+                imported[token[1]] = _Imported(qualifier, is_module=False)
+            # An alias ends the path.
+            path.append("" if token[2] and token[2] != b"::" else token[1].decode())
 
 
 def _uses(

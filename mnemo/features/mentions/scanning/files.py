@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mnemo.core.model.refs import IN_EXAMPLE, PATH, SNIPPET, SYMBOL, Ref
+from mnemo.core.model.refs import IN_EXAMPLE, SNIPPET, SYMBOL, Ref
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import normalise
 from mnemo.features.mentions.facts import EXPORT, FLAG, SUBCOMMAND, VARIABLE, Mentions
@@ -18,7 +18,7 @@ from mnemo.features.mentions.scanning.blocks import (
     version_notes,
 )
 from mnemo.features.mentions.scanning.examples import Example, in_examples
-from mnemo.features.mentions.scanning.shell import commands_in, folder_after
+from mnemo.features.mentions.scanning.shell import commands_in, entered_folders
 from mnemo.features.mentions.scanning.trees import in_tree, is_drawn_tree
 from mnemo.features.mentions.scanning.wiring import in_wiring
 from mnemo.formats import DOC_LANGUAGES, INSTRUCTIONS, WIRING
@@ -28,9 +28,12 @@ from mnemo.prose import tense, waivers
 # Only a comment with a path, a code span or a line number can hold a mention.
 _SIGN_OF_MENTION = rb"/(?<=[\w.]/)\w|`\w|:(?<=\w:)\d"
 # Where a file of settings, shown as an example, gives a command line.
-COMMAND_IN_SETTINGS = re.compile(
-    rb"""(?m)(?:\b(?:run|entry|command|cmd|script)"? *[:=] *["']?|^ *- |^RUN )([\w./-]+ [^"\n]+)"""
+_COMMAND_IN_SETTINGS = re.compile(
+    rb"""(?m)(?:\b(?:run|entry|command|cmd|script)"? *[:=] *["']?|^ *[-$] |^RUN )"""
+    rb"""([\w./-]+ [^"\n]+)"""
 )
+# These are names only in what a user types, and not in what a program prints.
+_TYPED = (FLAG, SUBCOMMAND)
 _QUOTED_FLAG = re.compile(rb"""(?<=["'])--[A-Za-z][\w-]*(?=["'=])""")
 
 
@@ -112,16 +115,11 @@ def _in_shell(utf8: bytes, block: Block) -> Iterator[Ref]:
     for line in shell_lines(utf8, block):
         start, end = block.start + line.start(), block.start + line.end()
         is_output = has_prompts and not line[0].startswith(b"$")
-        folder = folder_after(line[0].decode("latin-1"), folder)
-        for ref in scanner.in_code(line[0], start):
-            if ref.kind == PATH and not line[0].lstrip(b"$ ").startswith(
-                b"cd " + ref.text.encode()
-            ):
-                yield ref._replace(folder=folder)
-            elif ref.kind in (FLAG, SUBCOMMAND) and is_output:
-                continue
-            elif ref.kind not in (SYMBOL, EXPORT):
+        for ref in scanner.in_code(line[0], start, folder):
+            is_lone_word = ref.kind in (SYMBOL, EXPORT) and not ref.surrounding
+            if not is_lone_word and ref.kind != SYMBOL and not (is_output and ref.kind in _TYPED):
                 yield ref
+        _, folder = entered_folders(line[0].decode("latin-1"), folder)[-1]
         # A program's help lists its flags at the starts of lines.
         if re.match(rb"(?:-\w,? +)?--", line[0]):
             yield from scanner.named_by(FLAG, scanner.FLAG_NAME, utf8, start, end)
@@ -135,9 +133,11 @@ def _in_shell(utf8: bytes, block: Block) -> Iterator[Ref]:
 
 def _command_lines_in_example(utf8: bytes, block: Block) -> Iterator[Ref]:
     """Yield the flags, subcommands and variables in a block such as a workflow's."""
-    for line in COMMAND_IN_SETTINGS.finditer(utf8, block.start, block.end):
+    # A block of reStructuredText after `::` has no language, and often holds commands.
+    pattern = _COMMAND_IN_SETTINGS if block.language else re.compile(rb"(\S.*)")
+    for line in pattern.finditer(utf8, block.start, block.end):
         for ref in commands_in(line[1].decode("latin-1"), line.start(1)):
-            if ref.kind in (FLAG, SUBCOMMAND):
+            if ref.kind in _TYPED:
                 yield ref._replace(surrounding=IN_EXAMPLE)
     for ref in scanner.named_by(FLAG, _QUOTED_FLAG, utf8, block.start, block.end):
         yield ref._replace(surrounding=IN_EXAMPLE)

@@ -21,8 +21,8 @@ _SCRIPT_NAME = r"[\w@][\w:.@/+-]*(?<!:)"
 _BODY = r"((?:\n[ \t]+.*)*)"
 # `build test: deps`, and not `NAME := value`.
 _MAKE_RULE = rf"(?m)^([\w%][\w%./ -]*):(?!:?=)(.*){_BODY}"
-# Another makefile, or a target whose name is a pattern or a variable.
-_MAKE_COMPUTES = r"(?m)^[-s]?include |^[^\s#=:]*(?:%[^.\s:]*|\$[({][^=\n]*):(?!=)|\$\(eval "
+# Another makefile, or a target whose name is a variable.
+_MAKE_COMPUTES = r"(?m)^[-s]?include |^[^\s#=:]*\$[({][^=\n]*:(?!=)|\$\(eval "
 # `@build arg: deps`, `alias b := build` or `mod docs`.
 _JUST_RECIPE = rf"(?m)^(?:alias +([\w-]+) *:=|mod\?? +([\w-]+)|@?([\w-]+)[^:\n]*:(?!=))(.*){_BODY}"
 _NOX_SESSION = rf"(?ms)^@(?:\w+\.)?session\b(.*?)^(?:async )?def (\w+)(?-s:.*{_BODY})"
@@ -64,7 +64,7 @@ def _makefile(text: str) -> Scripts:
         tuple(scripts),
         ("make",),
         is_partial=bool(re.search(_MAKE_COMPUTES, text)),
-        is_open=any(script.name == "%" for script in scripts),
+        patterns=tuple(each.name.replace("%", "*") for each in scripts if "%" in each.name),
     )
 
 
@@ -100,13 +100,16 @@ def _pyproject(text: str) -> Scripts:
     scripts += _table("poe", _at(tool, "poe", "tasks"))
     scripts += _hatch_scripts(_at(tool, "hatch"))
     scripts += _tox_environments(_at(tool, "tox"))
-    families = [name for name in ("tox", "poe") if name in tool and "include" not in tool[name]]
+    families = [name for name in ("tox", "poe") if name in tool]
+    is_partial = "include" in _at(tool, "poe") or "optional-dependencies" in project.get(
+        "dynamic", ()
+    )
 
     name = str(project.get("name") or _at(tool, "poetry").get("name") or "")
     extras = project.get("optional-dependencies") or _at(tool, "poetry", "extras")
     for family in (EXTRA, package_family(EXTRA, name)):
         scripts += _table(family, extras)
-        if name and "optional-dependencies" not in project.get("dynamic", ()):
+        if name:
             families.append(family)
     # `pdm run ruff` still works when a script of that name goes, if the project needs `ruff`.
     for needed in re.findall(
@@ -114,7 +117,7 @@ def _pyproject(text: str) -> Scripts:
     ):
         scripts += [Script(needed, "pdm"), Script(needed, "hatch")]
     names = tuple(program.name for program in programs)
-    return Scripts(tuple(scripts), tuple(families), package=name, programs=names)
+    return Scripts(tuple(scripts), tuple(families), is_partial, package=name, programs=names)
 
 
 def _hatch_scripts(hatch: Mapping[str, Any]) -> Iterator[Script]:
@@ -167,7 +170,7 @@ def _noxfile(text: str) -> Scripts:
         named = re.search(r"""name *= *["']([\w.-]+)""", arguments)
         scripts.append(Script(named[1] if named else function, "nox", f":{body.strip()}"))
     # Sessions may be imported, or made in a loop.
-    is_partial = not scripts or bool(re.search(r"(?m)^\s+@\S*session\b|^\s*nox\.session\(", text))
+    is_partial = not scripts or bool(re.search(r"(?m)^ +@\S*session\b|^ *nox\.session\(", text))
     return Scripts(tuple(scripts), ("nox",), is_partial=is_partial)
 
 
@@ -187,8 +190,8 @@ def _taskfile(text: str) -> Scripts:
         body = ":" + "\n".join(command for command in listed if isinstance(command, str))
         for each in (name, *details.get("aliases", ())):
             scripts.append(Script(str(each)[:200], "task", body))
-    is_partial = "includes" in settings or any("*" in script.name for script in scripts)
-    return Scripts(tuple(scripts), ("task",), is_partial=is_partial)
+    patterns = tuple(script.name for script in scripts if "*" in script.name)
+    return Scripts(tuple(scripts), ("task",), "includes" in settings, patterns=patterns)
 
 
 def _mise(text: str) -> Scripts:

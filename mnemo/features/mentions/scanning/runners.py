@@ -27,7 +27,9 @@ _BUILT_INTO_BUN = ("test", "build")
 _NPM_SHORTCUTS = ("test", "start", "stop", "restart")
 # These send the tool to another package. Most take a value.
 _ELSEWHERE = ("--filter", "-F", "-C", "--dir", "--cwd", "--prefix", "--workspace", "workspace")
-_ELSEWHERE_FLAG = r"--(?:filter|dir|directory|cwd|prefix|workspaces?|recursive|justfile)\b.*|-[rf]"
+_ELSEWHERE_FLAG = (
+    r"--(?:filter|dir|directory|cwd|prefix|workspaces?|recursive|justfile|if-present)\b.*|-[rf]"
+)
 _TAKES_VALUE = frozenset(
     "-f --justfile -p --package --python --from --with --extra --group --project --directory "
     "--env-file --features -j -t --taskfile -d".split()
@@ -40,12 +42,10 @@ _LAUNCHER = (
 _INSTALLS = r"\b(?:install|add|uvx|pipx)\b"
 
 
-def tasks_run(
-    words: Sequence[Word], base: int, has_changed_folder: bool, is_launched: bool
-) -> Iterator[Ref]:
+def tasks_run(words: Sequence[Word], base: int, is_launched: bool) -> Iterator[Ref]:
     """Yield a reference to each script, extra or program that one command names.
 
-    What runs in another folder or package is marked `IN_OTHER_PACKAGE`. If the command
+    What an option sends to another package is marked `IN_OTHER_PACKAGE`. If the command
     `is_launched` by another, that one has named its program already.
     """
     line, tool = words[0].string, words[0].group()
@@ -55,7 +55,7 @@ def tasks_run(
     elif not is_launched and (len(words) > 1 or "-" in tool):
         # A single word without a hyphen could be anything, and is not taken for a program.
         named.append((PROGRAM, *words[0].span()))
-    is_elsewhere = has_changed_folder or _runs_elsewhere(words)
+    is_elsewhere = tool != "cargo" and _runs_elsewhere(words)
     surrounding: Surrounding = IN_OTHER_PACKAGE if is_elsewhere else ""
     for family, start, end in named:
         name = line[start:end]

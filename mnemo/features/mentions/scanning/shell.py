@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mnemo.core.model.refs import IN_CODE, Ref
-from mnemo.features.mentions.facts import FLAG, SUBCOMMAND
+from mnemo.core.model.refs import IN_CODE, IN_EXAMPLE, Ref
+from mnemo.features.mentions.facts import EXPORT, FLAG, SUBCOMMAND
 from mnemo.features.mentions.scanning.runners import Word, launched, tasks_run
 
 _COMMAND = r"[^;&|()`]+"
@@ -20,6 +20,8 @@ VALUE = "_"
 # No program nests its subcommands deeper, and each name repeats the words before it.
 _MAX_DEPTH = 4
 _MAX_WORDS = 40
+# Among plain words, these make "kiln fires the pots" a sentence and no command.
+_WORDS_OF_PROSE = frozenset("the an is are was will has you your for with of".split())
 
 
 def commands_in(line: str, base: int) -> Iterator[Ref]:
@@ -28,15 +30,22 @@ def commands_in(line: str, base: int) -> Iterator[Ref]:
     `line` starts at the offset `base`. It is decoded as Latin-1, so that its offsets are those of
     its bytes.
     """
-    has_changed_folder = False
     for words in _commands(line):
-        has_changed_folder |= words[0].group() == "cd"
         is_launched = False
         while words:
-            yield from tasks_run(words, base, has_changed_folder, is_launched)
+            yield from tasks_run(words, base, is_launched)
+            if [word.group() for word in words[1:2]] == ["-m"] and len(words) > 2:
+                yield from _python_module(words[2], base)
             yield from _arguments(words, base)
             words = launched(words)
             is_launched = True
+
+
+def _python_module(word: Word, base: int) -> Iterator[Ref]:
+    """Yield the `kiln.fire` of `python -m kiln.fire`."""
+    if re.fullmatch(r"\w+(?:\.\w+)+", word.group(), re.ASCII):
+        span = base + word.start(), base + word.end()
+        yield Ref(EXPORT, word.group(), *span, "python", surrounding=IN_EXAMPLE)
 
 
 def _commands(line: str) -> Iterator[list[Word]]:
@@ -51,14 +60,32 @@ def _commands(line: str) -> Iterator[list[Word]]:
             yield words
 
 
-def folder_after(line: str, folder: str) -> str:
-    """Give the folder that a shell is in after a line, if it was in `folder` before."""
-    for words in _commands(line) if "cd " in line else ():
-        if words[0].group() == "cd" and len(words) > 1:
-            step = words[1].group().rstrip("/")
-            is_plain = re.fullmatch(r"[\w.][\w./-]*", step)
-            folder = f"{folder}/{step}".lstrip("/") if is_plain else ""
-    return folder
+def entered_folders(line: str, folder: str) -> list[tuple[int, str]]:
+    """List the folders that a line of shell is in, each with the offset from which that holds.
+
+    `folder` is where the shell was before the line. The last item is where it is afterwards.
+    """
+    folders = [(0, folder)]
+    for words in _commands(line) if re.search(r"cd |pushd|popd", line) else ():
+        program, *arguments = (word.group() for word in words)
+        if program == "popd" or [program, *arguments] == ["cd", "-"]:
+            folders.append((words[-1].end(), ""))
+        elif program in ("cd", "pushd") and arguments:
+            folders.append((words[-1].end(), _entered(folders[-1][1], arguments[0])))
+    if line.lstrip("$ ").startswith("(") and ")" in line:
+        # A subshell's folder ends with it.
+        folders.append((line.rindex(")"), folder))
+    return folders
+
+
+def _entered(folder: str, step: str) -> str:
+    if re.fullmatch(r"[\w.][\w./-]*", step):
+        return f"{folder}/{step}".strip("/")
+    if re.search(r"(?i)root|\A\$\Z", step):
+        # `cd "$REPO_ROOT"`, or `cd $(git rev-parse --show-toplevel)`.
+        return ""
+    # Of `~/src/kiln`, only the last name can tell whether it is this repository.
+    return step.strip("\"'/").rpartition("/")[2] or VALUE
 
 
 def _arguments(words: Sequence[Word], base: int) -> Iterator[Ref]:
@@ -69,6 +96,9 @@ def _arguments(words: Sequence[Word], base: int) -> Iterator[Ref]:
     # `npx kiln@latest` runs `kiln`.
     program = re.sub(r"(?<=\w)@[\w.^]+\Z", "", words[0].group())
     if not re.fullmatch(_PROGRAM, program) or program.startswith("-"):
+        return
+    texts = [word.group() for word in words[1:]]
+    if not _WORDS_OF_PROSE.isdisjoint(texts[:4]) and all(map(str.isalpha, texts[:-1])):
         return
     before = [program]
     depth = 0

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mnemo.core.model.refs import (
+    COMMAND,
     IN_CODE,
     IN_DIRECTIVE,
     IN_IMPORT,
@@ -16,7 +17,7 @@ from mnemo.core.model.refs import (
     Surrounding,
 )
 from mnemo.features.mentions.facts import ADDRESS, EXPORT, FLAG, SUBCOMMAND, VARIABLE
-from mnemo.features.mentions.scanning.shell import commands_in
+from mnemo.features.mentions.scanning.shell import commands_in, entered_folders
 from mnemo.formats import doc_format
 from mnemo.formats.source.languages import language_of
 
@@ -141,8 +142,19 @@ def _without_links(text: bytes) -> bytes:
     return _URL.sub(blanked, re.sub(_LINK, blanked, text))
 
 
-def in_code(code: bytes, base: int) -> Iterator[Ref]:
-    """Yield the mentions in a code span or a line of shell that starts at the offset `base`."""
+def in_code(code: bytes, base: int, folder: str = "") -> Iterator[Ref]:
+    """Yield the mentions in a code span or a line of shell that starts at the offset `base`.
+
+    `folder` is the one that earlier lines have entered.
+    """
+    folders = entered_folders(code.decode("latin-1"), folder)
+    for ref in _in_one_folder(code, base):
+        entered = [name for offset, name in folders if offset <= ref.start - base][-1]
+        counts_from_there = ref.kind in (PATH, LINES, COMMAND) and ref.surrounding != IN_URL
+        yield ref._replace(folder=entered) if entered and counts_from_there else ref
+
+
+def _in_one_folder(code: bytes, base: int) -> Iterator[Ref]:
     if code.startswith(b"+") and code.endswith(b"+"):
         # AsciiDoc writes `+src/kiln.py+` to keep markup in it from being read.
         code, base = code[1:-1], base + 1
@@ -154,7 +166,8 @@ def in_code(code: bytes, base: int) -> Iterator[Ref]:
     symbol = re.fullmatch(_SYMBOL, code)
     if symbol and not is_file_name(symbol[1].decode()):
         yield from _symbol_refs(symbol, base, surrounding="")
-    elif b" " in code or b"-" in code:
+    # `kiln fire <pot>` reads both as Sphinx's titled symbol and as a command.
+    if (b" " in code or b"-" in code) and (symbol is None or code.endswith(b">")):
         # Latin-1 keeps the offsets of characters equal to those of bytes.
         yield from commands_in(code.decode("latin-1"), base)
 

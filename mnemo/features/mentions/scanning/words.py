@@ -42,7 +42,7 @@ _NAME_IN_COMMENT = re.compile(
 # Each is near every name in plain prose, and is quick to search for.
 _SIGNS_OF_PROSE_NAME = (rb"_.*", rb"\(\).*", rb"\.(?<=\w\.)[a-z]{1,4}\b.*")
 # The name that opens an item or a row, if it is marked as one.
-_LIST_LEAD = re.compile(rb"\n[ \t]*+(?:[-*+|]|[0-9]++\.) ++(?:[*\[`]++[/.]?)([\w-]++)")
+_LIST_LEAD = re.compile(rb"\n[ \t]*+(?:[-*+|]|[0-9]++\.|#++) ++(?:[*\[`]++[/.]?)([\w-]++)")
 _MIN_LIST_LENGTH = 3
 
 
@@ -98,7 +98,7 @@ def _doc_words(text: bytes, language: str) -> Iterator[str]:
         yield from (HAS_FLAGS, *_decoded(flags))
     leads = _LIST_LEAD.findall(text) + scanner.NAME_IN_LIST.findall(text)
     yield from _decoded(leads)
-    if len(leads) >= _MIN_LIST_LENGTH:
+    if max(len(leads), len(flags)) >= _MIN_LIST_LENGTH:
         yield HAS_LIST
     lines = _lines_with(text, _SIGNS_OF_PROSE_NAME)
     for name in scanner.PROSE_NAME.finditer(lines):
@@ -155,14 +155,14 @@ def _code_words(code_pieces: set[bytes]) -> set[str]:
 
 def _words_of(ref: Ref) -> Iterable[str]:
     """Give a mention's keys: `Kiln` and `fire` for `Kiln.fire`, and `kiln` for `src/kiln.py`."""
-    if ref.kind == SYMBOL:
+    if ref.kind in (SYMBOL, EXPORT):
         return re.findall(r"[\w$]+", ref.text)
     if ref.kind in (FLAG, SUBCOMMAND):
         return ref.text, index_word(ref.qualifier.partition(" ")[0])
     if ref.kind == COMMAND:
         return index_word(ref.text), family_word(ref.qualifier)
-    # Each of these comes with a path or a symbol, which has the keys.
-    if ref.kind in (LINES, EXPORT):
+    # It is only the `12` of `kiln.py:12`, whose path comes separately.
+    if ref.kind == LINES:
         return ()
     return (index_word(ref.text),)
 

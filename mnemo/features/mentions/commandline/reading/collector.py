@@ -172,7 +172,14 @@ def _valid(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _own_start(node: "Node") -> int:
-    """Give where a node starts or, for a call in a chain, where its own method's name does."""
+    """Give where a node starts or, for a call in a chain, where its own method's name does.
+
+    A field or a variant of Rust starts with the attributes and the help text above it.
+    """
+    if node.type in ("field_declaration", "enum_variant"):
+        while (above := node.prev_named_sibling) and re.search("attribute|comment", above.type):
+            node = above
+        return node.start_byte
     call = syntax.as_call(node)
     if call and call.receiver and syntax.as_call(call.receiver):
         return node.named_children[0].named_children[-1].start_byte

@@ -38,7 +38,7 @@ def read_chains(found: Collector) -> None:
         found.trait(call.receiver, TAKES_ANY_FLAG)
     if b"commandDir(" in found.utf8:
         found.computes.add(SUBCOMMAND)
-    if b"yargs" in found.utf8 or b"CommandModule" in found.utf8:
+    if re.search(rb"yargs|CommandModule|export const command\b|exports\.command\b", found.utf8):
         _read_modules(found)
 
 

@@ -3,7 +3,12 @@
 import re
 from typing import TYPE_CHECKING
 
-from mnemo.features.mentions.commandline.facts import HIDDEN, TAKES_ANY_FLAG, TAKES_ARGUMENTS
+from mnemo.features.mentions.commandline.facts import (
+    HIDDEN,
+    TAKES_ANY_FLAG,
+    TAKES_ARGUMENTS,
+    TAKES_PREFIXES,
+)
 from mnemo.features.mentions.commandline.reading.collector import Collector
 from mnemo.features.mentions.commandline.reading.variables import kebab
 from mnemo.features.mentions.facts import SUBCOMMAND
@@ -28,6 +33,8 @@ _COMMAND_CLASS = rb"(?m)^ *class \w+\([^()]*(?:Group|Command)\b"
 def read_argparse(found: Collector) -> None:
     for call in found.calls(rb"\w*ArgumentParser"):
         found.command(call.node)
+        if "allow_abbrev" not in call.keywords:
+            found.trait(call.node, TAKES_PREFIXES)
     for call in found.calls(rb"add_parser"):
         name = found.command_name(_name_argument(call))
         # One whose name is computed is nobody's, so that its flags count everywhere.

@@ -12,7 +12,7 @@ _SIDE_FOLDER = (
     r"|evals?|playgrounds?|test|e2e"
 )
 # `test_loom.py`, `loom_test.go` or `loom.spec.ts`. A command may well be in `test.py`.
-_TEST_FOLDER = r"tests|__tests__|testdata|(?:__)?fixtures(?:__)?"
+_TEST_FOLDER = r"tests|testing|__tests__|testdata|(?:__)?fixtures(?:__)?"
 _TEST_FILE = r"test_.*|.*[._](?:test|spec)\.\w+|conftest\.py"
 
 

@@ -5,7 +5,6 @@ import re
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.spans import Spans
-from mnemo.core.model.text import line_end, line_start
 from mnemo.features.mentions.commandline.frameworks import may_define_names
 from mnemo.features.mentions.edits import edit_of, only_adds
 from mnemo.features.mentions.layout import is_test
@@ -18,6 +17,8 @@ IDENTIFIER = re.compile(rb"[A-Za-z_$][\w$]{2,}")
 HYPHENATED_STRING = re.compile(rb"""(?<=["'])[a-z][a-z0-9]*(?:-[a-z0-9]+)+(?=["'])""")
 # A field or a key of several words: `peak_heat`, `peakHeat` or `vent.interval`.
 _FIELD = rb"""[A-Za-z]\w*?(?:[a-z0-9][A-Z]|_[A-Za-z])\w*|(?<=["'])[a-z]\w*(?:[.-]\w+)+(?=["'])"""
+# How far back a line is read, which in minified code may be very long.
+_REACH = 400
 _SIGN_OF_COMMENT = rb"[`#*]|//|--"
 
 
@@ -59,19 +60,25 @@ def is_used(workspace: Workspace, path: str, name: str) -> bool:
     whole_word = rb"%s(?<!%s%s)(?![\w$])" % (word, edge, word)
     offsets = []
     for match in re.finditer(whole_word, text):
-        if not _is_leftover(path, text, *match.span()):
-            offsets.append(match.start())
-    # Most lines show that they are no comment, which spares a parse.
-    for offset in offsets:
-        if not re.search(_SIGN_OF_COMMENT, text[line_start(text, offset) : offset]):
+        start, end = match.span()
+        before = text[max(0, start - _REACH) : start].rpartition(b"\n")[2]
+        if _is_leftover(path, before, text[end : end + 2]):
+            continue
+        # Most lines show that they are no comment, which spares a parse.
+        if len(before) < _REACH and not re.search(_SIGN_OF_COMMENT, before):
             return True
-    comments = Spans(comments_holding(text, language_of(path), offsets))
-    return any(offset not in comments for offset in offsets)
+        offsets.append(start)
+    return any(offset not in workspace.once_per_file(_comments, path) for offset in offsets)
 
 
-def _is_leftover(path: str, text: bytes, start: int, end: int) -> bool:
+def _comments(workspace: Workspace, path: str) -> Spans:
+    text = workspace.text(path)
+    signs = (sign.start() for sign in re.finditer(_SIGN_OF_COMMENT, text))
+    return Spans(comments_holding(text, language_of(path), signs))
+
+
+def _is_leftover(path: str, before: bytes, after: bytes) -> bool:
     """Tell whether a word is only a file's name in settings, or part of a sentence in a test."""
-    before, after = text[line_start(text, start) : start], text[end : line_end(text, end)]
     if not is_code(path):
         return before.endswith(b"/") and bool(re.match(rb"\.\w", after))
     is_in_string = before.count(b'"') % 2 or before.count(b"'") % 2

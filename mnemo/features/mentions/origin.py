@@ -7,8 +7,10 @@ from mnemo.core.index.workspace import Workspace
 
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 # `"repository": "github:mill/loom"`, or `module github.com/mill/loom`.
+# A dependency's address has another key before it, or none.
 _ADDRESS_LINE = (
-    r"(?im)^.{0,30}\b(?:repository|source|homepage|url|module|github|code|docs|documentation)\b.*"
+    r"""(?im)(?:^|[{,])[ \t"']*(?:repository|source|homepage|url|github|code|docs|documentation)"""
+    r"""(?: \w+)?["']? *[:=].*|^module .*"""
 )
 _NAME_LINE = r"""(?m)^\W*name"? *[:=].*"""
 # `repo/`, `project-root/` or `<clone>`.

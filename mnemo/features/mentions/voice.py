@@ -57,6 +57,8 @@ _REACH = 400
 def tells_of_the_past(workspace: Workspace, path: str, ref: Ref) -> bool:
     """Tell whether a name stands in a sentence about the past, or in a block labelled "Before"."""
     text = workspace.text(path)
+    if b"egacy" in text and ref.start in workspace.once_per_file(_legacy_sections, path):
+        return True
     block = _block_holding(workspace, path, ref)
     if block is None:
         return speaks_of_the_past(text, ref.start, ref.end)
@@ -148,7 +150,17 @@ def _blocks(workspace: Workspace, path: str) -> list[Block]:
 
 
 def _planned_sections(workspace: Workspace, path: str) -> Spans:
+    return _sections(workspace, path, _PLANNED_HEADING)
+
+
+def _legacy_sections(workspace: Workspace, path: str) -> Spans:
+    return _sections(workspace, path, rb"(?i)\blegacy\b")
+
+
+def _sections(workspace: Workspace, path: str, title: bytes) -> Spans:
     text, language = workspace.text(path), mention_language(path)
+    if language not in DOC_LANGUAGES:
+        return Spans(())
     blocks = workspace.once_per_file(_blocks, path)
     headings = headings_in(text, language, prose_of(text, language, blocks))
-    return Spans(sections_titled(_PLANNED_HEADING, headings, len(text)))
+    return Spans(sections_titled(title, headings, len(text)))

@@ -107,3 +107,9 @@ def test_the_step_summary(kiln, tmp_path):
     names = {"GITHUB_EVENT_NAME": "push", "GITHUB_EVENT_PATH": str(event)}
     kiln.ok("affected", "--ci", env=names | {"GITHUB_STEP_SUMMARY": str(summary)})
     assert "Docs to reread" in summary.read_text() and "<b>" not in summary.read_text()
+
+
+def test_a_key_of_data_counts_unless_records_repeat_it(kiln):
+    data = '{\n"max_load": 1,\n"a": {\n"pot_size": 2\n},\n"b": {\n"pot_size": 3\n}\n}\n'
+    kiln.commit({"a.json": data, "b.md": "# Load\n\n`max_load`\n\n# Size\n\n`pot_size`\n"})
+    assert titles(kiln.edit("a.json", "1", "4").edit("a.json", "2", "5")) == ["Load"]

@@ -122,3 +122,10 @@ def test_a_program_s_help(repo):
     make = source("kiln.py", PARSER, 'p.add_argument("--NAME")\n')
     repo.commit(ON | make(NAMES) | {"a.md": "```\n" + each("  -x, --NAME N  Sets it\n") + "```\n"})
     repo.write(make([*NAMES, "cool"])).check().warns("stale-list a.md:5")
+
+
+@pytest.mark.parametrize(("doc", "expected"), [("docs/a.md", 1), ("web/a.md", 0)])
+def test_bare_names_list_pages_only_from_nearby(repo, doc, expected):
+    make = files("docs/parts/NAME.md", "# ")
+    repo.commit(ON | make(NAMES) | {doc: each("- `NAME`\n")}).write(make(["cool"]))
+    assert len(repo.check().listed("warn")) == expected

@@ -180,3 +180,9 @@ def test_emptying_a_folder_of_source_rejects_only_if_it_cited_something(repo):
     assert "missing-input" in str(repo.move("src", "lib").check().passes().listed("info"))
     repo.move("lib", "src").commit({"src/a.py": "# See ../a.md#a\n"})
     repo.move("src", "lib").check().rejects("missing-input")
+
+
+def test_a_dependency_s_url_is_not_this_repository_s(repo):
+    go_mod = "module github.com/mill/kiln\n\nrequire (\n\tgithub.com/mill/loom v1.0.0\n)\n"
+    repo.commit(ON | {"go.mod": go_mod})
+    repo.write({"a.md": "https://github.com/mill/loom/blob/main/reed.go\n"}).check().is_clean()

@@ -21,6 +21,7 @@ from mnemo.features.mentions.drift import checked_mentions, may_mean
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.facts import FLAG, SUBCOMMAND
 from mnemo.features.mentions.names import files_mentioning
+from mnemo.features.mentions.owners import is_of_another_owner
 from mnemo.features.mentions.scanning.blocks import code_blocks, headings_in, prose_of
 from mnemo.features.mentions.standing import tells_of_today
 from mnemo.features.mentions.symbols import is_distinctive, last_word
@@ -150,8 +151,11 @@ def _means(change: Change, doc: str, ref: Ref, subject: Subject) -> bool:
     if not may_mean(change.after, doc, subject.path):
         return False
     if ref.kind == SYMBOL:
-        is_only_used = ref.surrounding == IN_EXAMPLE and subject.weight == Weight.INSIDE
-        return not is_only_used and is_distinctive(change.after.text(doc), ref)
+        text = change.after.text(doc)
+        if subject.weight == Weight.INSIDE and ref.surrounding == IN_EXAMPLE:
+            return False
+        is_another_s = is_of_another_owner(change.before, text, ref, subject.path)
+        return is_distinctive(text, ref) and not is_another_s
     if ref.kind in (FLAG, SUBCOMMAND) and not ref.qualifier:
         return True
     found = resolve(change.before, change.old_path(doc), ref).found

@@ -95,7 +95,8 @@ def _of_source(change: Change, path: str) -> Iterator[Subject]:
     for quantity in set(re.findall(_QUANTITY, edit.removed)):
         if not re.search(rb"(?<![0-9])" + re.escape(quantity), new_text):
             yield Subject(QUANTITY, quantity.decode(), path, Weight.DEFINITION, "removed")
-    if not languages.is_code(path):
+    is_data = not languages.is_code(path)
+    if is_data and edit.removed:
         yield Subject(PATH, path, path, Weight.INSIDE)
 
     kept_values = set(re.findall(_LITERAL, edit.added))
@@ -106,6 +107,9 @@ def _of_source(change: Change, path: str) -> Iterator[Subject]:
         if path in changed_interfaces(change):
             found += _command_line_at(workspace, file, lines)
         for subject, line in found:
+            # A key that a file of data repeats belongs to its records, and defines nothing.
+            if is_data and old_text.count(subject.name.encode()) > 1:
+                continue
             if subject.name.lstrip("-").replace("-", "_").encode() in old_text.replace(b"-", b"_"):
                 old_values = frozenset(re.findall(_LITERAL, line)) - kept_values
                 yield subject._replace(old_values=old_values)

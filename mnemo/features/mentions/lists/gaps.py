@@ -19,7 +19,7 @@ from mnemo.features.mentions.lists.candidates import (
     docs_listing,
     may_hold_a_list,
 )
-from mnemo.features.mentions.lists.entries import Entry, entries_in
+from mnemo.features.mentions.lists.entries import Entry, entries_in, path_key
 from mnemo.features.mentions.lists.families import Family, Member
 from mnemo.features.mentions.manifests import own_programs
 from mnemo.features.mentions.names import files_mentioning
@@ -27,6 +27,7 @@ from mnemo.features.mentions.scanning.words import HAS_LIST
 from mnemo.features.mentions.standing import tells_of_today
 from mnemo.features.mentions.variables import VariableMention, prefix_of
 from mnemo.features.mentions.weighing import may_be_a_working_paper
+from mnemo.formats import doc_format
 
 # The share of a family that a list must have, to be meant as complete. Less is a selection.
 MIRRORS = 0.9
@@ -47,7 +48,13 @@ def _listing(workspace: Workspace, doc: str, members: Iterable[Member]) -> Listi
     by_key = workspace.once_per_file(_entries_by_key, doc)
     listing = Listing([], [])
     for member in members:
-        entry = next((by_key[key] for key in sorted(member.keys) if key in by_key), None)
+        keys = member.keys
+        folder = paths.parent(paths.parent(member.path))
+        is_near = paths.is_within(doc, folder) or paths.parent(doc) == ""
+        if doc_format(member.path) and not is_near:
+            # Far from a page, its bare name more likely means its subject.
+            keys = frozenset({path_key(member.path)})
+        entry = next((by_key[key] for key in sorted(keys) if key in by_key), None)
         if entry:
             listing.entries.append(entry)
         elif member.path != doc:

@@ -17,6 +17,7 @@ _AGENT_FILE = (
 _PAST_FOLDER = (
     r"[._]*(?:\w+[-_])?(?:adrs?|decisions?|archived?|archives|attic|history|legacy|deprecated|old"
     r"|changelogs?|changesets?|changes|release[-_]?notes|releases|news|blog|posts|migrations?"
+    r"|upgrad(?:es?|ing)|migrating"
     r"|plans?|planning|proposals?|rfcs?|keps|retros?|retrospectives?|post-?mortems?|incidents"
     r"|research|reports?|reviews?|announce(?:ments)?|explorations"
     r"|audits?|investigations|spikes?|sessions|journal|completed|done"

@@ -79,9 +79,11 @@ def need_not_exist(utf8: bytes, start: int, end: int) -> bool:
     return bool(re.search(_INVENTED, sentence_around(utf8, start, end)))
 
 
-def is_given_as_example(utf8: bytes, start: int, end: int) -> bool:
+def is_given_as_example(utf8: bytes, start: int) -> bool:
     """Say whether a mention follows "e.g." or "such as" in its sentence."""
-    before, _ = sentence_halves(utf8.replace(b"e.g.", b"e_g_"), start, end)
+    # The stops of "e.g." end no sentence.
+    nearby = utf8[max(0, start - _REACH) : start].replace(b"e.g.", b"e_g_")
+    before, _ = sentence_halves(nearby, len(nearby), len(nearby))
     return bool(re.search(rb"(?i)e_g_|for example|such as", before))
 
 

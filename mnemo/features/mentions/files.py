@@ -350,7 +350,7 @@ def _is_stale(change: Change, path: str, ref: Ref, followed: Followed) -> bool:
     # If the same doc also wrote out `src/loom/reed.py`, it meant that file and not the other.
     if fits_another_path and not _has_full_path(change.before, change.old_path(path), old_target):
         return False
-    is_an_example = is_given_as_example(change.after.text(path), ref.start, ref.end)
+    is_an_example = is_given_as_example(change.after.text(path), ref.start)
     if is_an_example or _is_in_another_skill(change.before, path, old_target):
         return False
     # A partial path is not taken to mean an excluded file, or one in a sample project elsewhere.

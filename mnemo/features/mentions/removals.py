@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
 from mnemo.core.snapshot.repository import Repository
 from mnemo.features.mentions.layout import is_test_file
 from mnemo.features.mentions.manifest_files import manifest_kind
@@ -28,8 +29,10 @@ def removing_commits(
     sought = {}
     places = set()
     for kind, _, path, ref, _ in claims:
-        sought[kind.missing_word(workspace, path, ref)] = kind
-        places.update(kind.defining_files(workspace, path, ref))
+        name = kind.missing_word(workspace, path, ref)
+        if name not in sought:
+            sought[name] = kind, kind.defining_files(workspace, path, ref)
+            places.update(sought[name][1])
     if not places or repository.head is None or objects is None:
         return {}
 
@@ -40,10 +43,12 @@ def removing_commits(
     for commit, path, old_blob, new_blob in _edits(repository, sorted(places)):
         old, new = read(old_blob), read(new_blob)
         removed = b"\n".join(set(old.split(b"\n")).difference(new.split(b"\n"))).lower()
-        for name, kind in list(sought.items()):
+        for name, (kind, own_places) in list(sought.items()):
             # Parsing is the last resort.
             first_word = re.split("[-_]", name.lstrip("-"))[0].lower().encode()
             if first_word not in removed or not _may_define(name).search(removed):
+                continue
+            if not any(paths.is_within(path, place) for place in own_places):
                 continue
             if name in kind.names_defined_in(old, path) - kind.names_defined_in(new, path):
                 commits[name] = commit

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from mnemo.core.index.ignored import gitignore_matcher
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
+from mnemo.core.model.ordering import natural_order
 from mnemo.features.links.scope import site_of
 from mnemo.features.mentions.scope import MentionsPart
 from mnemo.formats import doc_format
@@ -18,6 +19,10 @@ _GENERATED_NOTE = (
     rb"(?:do not (?:edit|modify)|@generated|(?:auto-?|automatically |code |file is )generated)"
 )
 _OPENING_BYTES = 600
+_VERSION_FOLDER = r"(?:v|version-)[0-9]+(?:\.(?:[0-9]+|x))*|[0-9]+(?:\.(?:[0-9]+|x))+"
+_CURRENT_FOLDERS = {"latest", "current", "next"}
+# A folder that repeats this many of its parent's names is a copy of it.
+_MIN_SHARED_NAMES = 3
 
 
 def tells_of_today(workspace: Workspace, path: str) -> bool:
@@ -27,13 +32,27 @@ def tells_of_today(workspace: Workspace, path: str) -> bool:
         return True
     if may_be_named_for_a_record(path, mention_language(path)):
         return _is_in_navigation(workspace, path)
-    return not _is_generated(workspace, path)
+    return not _is_generated(workspace, path) and not _is_of_an_older_version(workspace, path)
 
 
 def _is_in_navigation(workspace: Workspace, path: str) -> bool:
     site = site_of(workspace.scope, path)
     name = rb"(?<![\w-])%s(?![\w-])" % re.escape(paths.stem(path).encode())
     return site is not None and any(re.search(name, workspace.text(file)) for file in site.files)
+
+
+def _is_of_an_older_version(workspace: Workspace, path: str) -> bool:
+    """Tell whether a doc is in a folder such as `v2/`, beside a later one or today's own pages."""
+    for folder in paths.ancestors(path) if doc_format(path) else ():
+        if not re.fullmatch(_VERSION_FOLDER, paths.name(folder)):
+            continue
+        beside = workspace.snapshot.children(paths.parent(folder))
+        own = natural_order(paths.name(folder))
+        later = [n for n in beside if re.fullmatch(_VERSION_FOLDER, n) and natural_order(n) > own]
+        shared = beside.keys() & workspace.snapshot.children(folder).keys()
+        if later or len(shared) >= _MIN_SHARED_NAMES or beside.keys() & _CURRENT_FOLDERS:
+            return True
+    return False
 
 
 def _is_generated(workspace: Workspace, path: str) -> bool:

@@ -41,6 +41,7 @@ _FEW_PEERS = 5
 # `my-command`, `NewProvider`, `--FLAG` or `some_module`.
 _PLACEHOLDER = (
     r"(?i:(?<![a-z])(?:foo|bar|baz|qux|my|your|some|example|sample|xx+|xyz|abc|placeholder"
+    r"|non-?existent|invalid|unknown|bogus"
     r"|(?:sub)?command|cmd|args?|(?:flag|option|task|target|script|recipe|feature|extra)s?$"
     r"|name$))(?![a-z])|(?:\A|\.)(?:new[-_]|New[A-Z]\w+Server|My[A-Z]|Your[A-Z])|\A--[A-Z]+\Z|\A.\Z"
 )

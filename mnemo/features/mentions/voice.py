@@ -14,13 +14,21 @@ from mnemo.features.mentions.scanning.blocks import Block, code_blocks, headings
 from mnemo.features.mentions.weighing import may_be_a_working_paper
 from mnemo.formats import DOC_LANGUAGES
 from mnemo.prose.living import is_agent_file, mention_language
-from mnemo.prose.tense import sections_titled, sentence_halves, speaks_of_the_past
+from mnemo.prose.tense import (
+    is_given_as_example,
+    sections_titled,
+    sentence_halves,
+    speaks_of_the_past,
+)
 
 # What labels the first half of a comparison, in a comment or above a block.
 _EARLIER = (
     rb"(?i)\xe2\x9d\x8c|\b(?:old|deprecated|legacy|removed|instead of|previous\w*|formerly"
     rb"|no longer|used to|prior to|(?:up to|until|before) v?[0-9])\b|\A\W*before\b[^a-z]*(?:\(|\Z)"
 )
+_LEGACY_HEADING = rb"\b(?:[Ll]egacy|Removed|[Bb]reaking [Cc]hanges)\b"
+# What follows the old name in "`fire()` → `bake()`".
+_BECOMES = rb"[^`\n]{0,60}` *(?:->|\xe2\x86\x92) *`"
 _PLANNED_WORDS = (
     r"backlog|road-?map|future|planned|proposed|proposals?|ideas?|to-?dos?|wish-?list|next steps"
     r"|open questions|not (?:yet )?implemented|phase [0-9]|milestones?|alternatives|rejected"
@@ -57,7 +65,9 @@ _REACH = 400
 def tells_of_the_past(workspace: Workspace, path: str, ref: Ref) -> bool:
     """Tell whether a name stands in a sentence about the past, or in a block labelled "Before"."""
     text = workspace.text(path)
-    if b"egacy" in text and ref.start in workspace.once_per_file(_legacy_sections, path):
+    if re.compile(_BECOMES).match(text, ref.end):
+        return True
+    if ref.start in workspace.once_per_file(_legacy_sections, path):
         return True
     block = _block_holding(workspace, path, ref)
     if block is None:
@@ -77,6 +87,8 @@ def is_supposed(workspace: Workspace, path: str, ref: Ref) -> bool:
     if block := _block_holding(workspace, path, ref):
         labels = b"\n".join(map(_words, _labels(text, block, ref)))
         return bool(re.search(_UNREAL_LABEL, labels) or re.search(_UNREAL_ANYWHERE, labels))
+    if is_given_as_example(text, ref.start) and not ref.surrounding:
+        return True
     before, after = sentence_halves(text, ref.start, ref.end)
     is_question = text[ref.end + len(after) :].startswith(b"?")
     # A name in another code span is no word of the sentence.
@@ -154,7 +166,10 @@ def _planned_sections(workspace: Workspace, path: str) -> Spans:
 
 
 def _legacy_sections(workspace: Workspace, path: str) -> Spans:
-    return _sections(workspace, path, rb"(?i)\blegacy\b")
+    # Most docs have no such word, and need not be searched for their headings.
+    if not re.search(_LEGACY_HEADING, workspace.text(path)):
+        return Spans(())
+    return _sections(workspace, path, _LEGACY_HEADING)
 
 
 def _sections(workspace: Workspace, path: str, title: bytes) -> Spans:

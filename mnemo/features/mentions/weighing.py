@@ -18,7 +18,7 @@ from mnemo.prose.tense import is_marked_implemented
 _WORKING_PAPER = (
     r"(?i)(?<![a-z])(?:work[-_]?items?|initiatives?|epics?|stories|sprints?|phase[-_]?[0-9]+"
     r"|milestones?|evidence|progress|(?<=[-_])summary|analysis|audit|assessment|proposal|strategy|backlog"
-    r"|roadmap|tracker|session[-_]logs?|journal|todo|ideas|experiments?|evals?|drafts?|brainstorms?|prd)(?![a-z])"
+    r"|roadmap|tracker|session[-_]logs?|journal|todo|ideas|experiments?|evals?|drafts?|brainstorms?|prd|(?<=-)notes(?=/))(?![a-z])"
 )
 _TICKED_BOX = rb"(?m)^\s*[-*] \[[xX]\]"
 _MIN_TICKED_BOXES = 3
@@ -50,8 +50,10 @@ def may_be_a_working_paper(workspace: Workspace, path: str) -> bool:
     if mention_language(path) == INSTRUCTIONS or (part and part.is_named_outright(path)):
         return False
     shown = workspace.show(path)
-    if site_of(workspace.scope, path) or shown.lower().startswith(("readme", "contributing")):
+    if shown.lower().startswith(("readme", "contributing")):
         return False
+    if site_of(workspace.scope, path):
+        return "-notes/" in shown
     ticked = re.findall(_TICKED_BOX, workspace.text(path))
     return len(ticked) >= _MIN_TICKED_BOXES or bool(re.search(_WORKING_PAPER, shown))
 

@@ -97,7 +97,7 @@ enum Commands {
         #[arg(long, default_value_t = 30)]
         soak_time: u32,
     },
-    #[command(subcommand)]
+    #[command(subcommand, after_help = r#"Say "skip", or name = "x"."#)]
     Glaze(glazes::Commands),
 }
 """,
@@ -319,6 +319,7 @@ def kiln(repo):
         "```\nkiln      program\n```",
         "```\nkiln fires the pots\n```",
         "`kiln fire --soak`",
+        "```\nkiln glaze - mix glazes\n```",
         '```python\n@plugin.command("drain")\ndef go(): ...\n```\n\nNow run `kiln drain`.',
     ],
 )
@@ -491,3 +492,8 @@ def test_a_lone_flag_outside_its_package(repo):
         .warns("stale-flag b.md")
         .only["related"]
     )
+
+
+def test_a_group_with_a_default_command_takes_any_word(repo):
+    start(repo, "click").edit("kiln/cli.py", "group()", 'group(cls=DefaultGroup, default="fire")')
+    repo.commit().append("README.md", "\n`kiln teapot`\n").check().is_clean()

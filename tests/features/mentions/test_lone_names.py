@@ -49,6 +49,7 @@ QUIET = {
     "a path of Rust": ("a.rs", "fn warm_shelf() {}", "```rust\nstd::fs::warm_shelf();\n```"),
     "another's settings": ("a.py", 'A = settings["warm_shelf"]', "In `oven.yml`:\n\n```yaml\nwarm_shelf: 1\n```"),
     "a legacy section": ("a.py", "def warm_shelf(): ...", "## Legacy kilns\n\nCall `warm_shelf`."),
+    "an arrow": ("a.py", "def warm_shelf(): ...", "- `warm_shelf()` → `heat()`"),
     "a diff": ("a.py", "def warm_shelf(): ...", "```diff\n-warm_shelf()\n```"),
 }  # fmt: skip
 

@@ -19,7 +19,15 @@ from mnemo.formats.source.languages import is_code
 
 # What a list of a folder's files may well leave out.
 _UNLISTED = r"(?i)[._].*|(?:readme|index|summary|mod|main|lib|doc|agents|claude)\.\w+|.*template.*"
-_MARKS_A_FOLDER = ("SKILL.md", "package.json", "Cargo.toml", "pyproject.toml", "__init__.py")
+_MARKS_A_FOLDER = (
+    "SKILL.md",
+    "package.json",
+    "Cargo.toml",
+    "pyproject.toml",
+    "__init__.py",
+    "index.md",
+    "README.md",
+)
 
 
 class Member(NamedTuple):

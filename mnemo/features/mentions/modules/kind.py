@@ -17,6 +17,9 @@ from mnemo.features.mentions.symbols import is_left_unparsable, rule_for_symbol
 from mnemo.features.mentions.voice import is_defined_by_its_doc
 
 _SOURCES = (".py", ".pyi", ".js", ".jsx", ".mjs", ".ts", ".tsx", ".mts", ".go", ".rs")
+# Programs name these as they do their modules.
+_OTHER_DOTTED_THING = rb"`+ (?:logger|event|span|metric|key|setting|attribute|namespace|topic)"
+_HOST = r"\.(?:com|org|net|io|dev|app|ai)\Z"
 
 
 class ExportMention(ProgramName):
@@ -69,7 +72,10 @@ class ExportMention(ProgramName):
         if is_defined_by_its_doc(workspace, path, re.split(r"\W", ref.text)[0]):
             # An example's variable has the package's name.
             return ""
-        is_called = workspace.text(path)[ref.end : ref.end + 1] == b"("
+        following = workspace.text(path)[ref.end : ref.end + 20]
+        if re.match(_OTHER_DOTTED_THING, following) or re.search(_HOST, ref.text):
+            return ""
+        is_called = following.startswith(b"(")
         is_like_code = is_called or re.search(r"::|\.[A-Z]\w*[a-z]|\..*\.", ref.text)
         return f"{language} names" if is_like_code else ""
 
@@ -99,9 +105,7 @@ class ExportMention(ProgramName):
         return f'"{ref.text}', f"'{ref.text}"
 
     def defining_files(self, workspace: Workspace, path: str, ref: Ref) -> list[str]:
-        module = self.resolve(workspace, path, ref).targets[0].path
-        is_file = workspace.snapshot.is_file(module)
-        return [(paths.parent(module) if is_file else module) or module]
+        return [self.resolve(workspace, path, ref).targets[0].path]
 
     def names_defined_in(self, data: bytes, path: str) -> set[str]:
         from mnemo.features.mentions.modules.facts import read_exports

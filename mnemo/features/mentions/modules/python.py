@@ -1,11 +1,13 @@
 """Python's packages and modules."""
 
+import re
 from collections.abc import Iterable
 
 from mnemo.core.index.ignored import is_ignored
 from mnemo.core.index.listing import files_by_name
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
+from mnemo.core.model.refs import Reach, Resolution
 from mnemo.features.mentions.layout import is_aside
 from mnemo.features.mentions.manifests import packages
 from mnemo.features.mentions.modules.language import Language, Module, Start
@@ -26,6 +28,21 @@ class Python(Language):
             if package and words and self.submodule(workspace, package, words[0]):
                 starts.append(Start(package, words, is_ours=False))
         return starts
+
+    def look_up(self, workspace: Workspace, start: Start) -> Resolution:
+        """Find a name, unless a package hides a module on its way: `settings = Settings()`."""
+        answer = super().look_up(workspace, start)
+        module = start.module
+        for word in start.words[:-1] if answer.dangles else ():
+            name = re.escape(word.encode())
+            hiding = rb"(?m)^%s *[:=]|^from \S*\.%s import .*\b%s\b" % (name, name, name)
+            inner = self.submodule(workspace, module, word)
+            if inner is None:
+                break
+            if re.search(hiding, workspace.text(module.path)):
+                return answer._replace(reach=Reach.UNKNOWN)
+            module = inner
+        return answer
 
     def submodule(self, workspace: Workspace, module: Module, name: str) -> Module | None:
         if module.folder is None:

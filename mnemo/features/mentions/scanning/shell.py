@@ -105,7 +105,8 @@ def _arguments(words: Sequence[Word], base: int) -> Iterator[Ref]:
     is_running_another = False
     for word in words[1:]:
         text = word.group()
-        if text in ("--", "-m") or re.match(r"[0-9]?>|<(?!\w)", text):
+        # A lone dash sets a command apart from its description.
+        if text in ("--", "-m", "-") or re.match(r"[0-9]?>|<(?!\w)", text):
             return
         qualifier = " ".join(before)
         if flag := re.fullmatch(_FLAG, text):

@@ -137,6 +137,8 @@ def _read_function(found: Collector, decorator: "Node", definition: "Node") -> N
     if "cls" in call.keywords and call.name == "group":
         # A group of the project's own class may find its subcommands in any way.
         found.computes.add(SUBCOMMAND)
+        if "default" in node_text(decorator).lower():
+            found.trait(definition, TAKES_ARGUMENTS)
 
     has_click_parameters = False
     for other in definition.named_children[:-1]:

@@ -1,6 +1,8 @@
 """clap, both derived from types and built by calls."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
 from mnemo.features.mentions.commandline.facts import HIDDEN, TAKES_ANY_FLAG, TAKES_ARGUMENTS
@@ -15,14 +17,11 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _DERIVE = rb"derive\([^()]*\b(?:Parser|Args|Subcommand|StructOpt|Clap)\b"
-_ATTRIBUTE = r"(?s)#\[(?:cfg_attr\(.*?, *)?(?:arg|clap|command|structopt)\((.*)\)\]"
-# `long`, `long = "cone"`, `long("cone")` or `aliases = ["a", "b"]`.
-_SETTING = (
-    r"""(\w+)\s*(?:=\s*|(?=\())?("""
-    r""""(?:[^"\\]|\\.)*"|&?\[[^\]]*\]|\((?:[^()"]|"[^"]*")*\)|(?<=[= ])[^,]+)?"""
-)
+_ATTRIBUTE_NAMES = ("arg", "clap", "command", "structopt")
 _ALIAS = r"(?:visible_)?alias(?:es)?"
 _PASSES_FLAGS_ON = ("trailing_var_arg", "allow_hyphen_values", "external_subcommand")
+
+_Settings = dict[str, list["Node"]]
 
 
 def read_clap(found: Collector) -> None:
@@ -42,21 +41,37 @@ def _derived_item(node: "Node") -> "Node | None":
     return item if item and item.type in ("struct_item", "enum_item") else None
 
 
-def _settings(node: "Node") -> dict[str, str]:
-    """Map the keys of clap's attributes on a type, a field or a variant to their values."""
-    settings: dict[str, str] = {}
+def _settings(node: "Node") -> _Settings:
+    """Map the keys of clap's attributes on a type, a field or a variant to their values' tokens."""
+    settings: _Settings = {}
     above = node.prev_named_sibling
     while above and (above.type == "attribute_item" or "comment" in above.type):
-        if attribute := re.fullmatch(_ATTRIBUTE, node_text(above)):
-            for key, value in re.findall(_SETTING, attribute[1], re.DOTALL):
-                settings[key] = settings.get(key, "") + value
+        for arguments in _clap_arguments(above):
+            # Such as `long`, `long = "cone"`, `long("cone")` or `aliases = ["a", "b"]`.
+            for is_comma, tokens in groupby(arguments.children[1:-1], lambda t: t.type == ","):
+                words = [token for token in tokens if "comment" not in token.type]
+                if words and not is_comma:
+                    settings.setdefault(node_text(words[0]), []).extend(words[1:])
         above = above.prev_named_sibling
     return settings
 
 
-def _quoted(settings: dict[str, str], keys: str) -> list[str]:
-    values = [value for key, value in settings.items() if re.fullmatch(keys, key)]
-    return re.findall(r'"([^"]*)"', " ".join(values))
+def _clap_arguments(attribute: "Node") -> Iterator["Node"]:
+    """Yield the `(...)` of `#[arg(...)]`, which may stand inside a `cfg_attr`."""
+    for inner in attribute.named_children:
+        for tokens in (inner.children, *(child.children for child in inner.children)):
+            for name, arguments in pairwise(tokens):
+                if arguments.type == "token_tree" and node_text(name) in _ATTRIBUTE_NAMES:
+                    yield arguments
+
+
+def _quoted(settings: _Settings, keys: str) -> list[str]:
+    """Give the strings in the values of the settings whose keys match a pattern."""
+    found = []
+    for key, tokens in settings.items():
+        if re.fullmatch(keys, key):
+            found += re.findall(r'"([^"]*)"', " ".join(map(node_text, tokens)))
+    return found
 
 
 def _derived_names(name: "Node", item: "Node") -> list[str]:
@@ -104,7 +119,7 @@ def _read_variant(found: Collector, variant: "Node", item: "Node") -> None:
             found.mount(variant, _innermost_type(payload))
 
 
-def _read_traits(found: Collector, command: "Node", settings: dict[str, str]) -> None:
+def _read_traits(found: Collector, command: "Node", settings: _Settings) -> None:
     if settings.keys() & _PASSES_FLAGS_ON:
         found.trait(command, TAKES_ANY_FLAG)
     if settings.keys() & {"allow_external_subcommands", "infer_subcommands"}:
@@ -126,7 +141,7 @@ def _read_fields(found: Collector, owner: "Node", item: "Node") -> None:
             found.mount(owner, _innermost_type(field_type))
         elif "long" in settings:
             own = _quoted(settings, "long") or _quoted(settings, "name|id")
-            if settings["long"].strip() and not own:
+            if settings["long"] and not own:
                 found.computes.add(FLAG)
             names = (own or _derived_names(name, item)) + _quoted(settings, _ALIAS)
             found.flag(owner, names, field, is_hidden="hide" in settings)

@@ -10,6 +10,7 @@ from mnemo.core.snapshot.search import files_containing
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.layout import is_aside, is_test
 from mnemo.features.mentions.losses import HYPHENATED_STRING, IDENTIFIER, is_used, vanished_words
+from mnemo.features.mentions.variables import prefix_of
 from mnemo.formats import doc_format
 from mnemo.formats.source.languages import is_code, language_of
 from mnemo.prose.readers import symbols_in
@@ -18,7 +19,8 @@ from mnemo.prose.readers import symbols_in
 COMPOUND_NAME = r".*(?:[a-z0-9][A-Z]|[A-Za-z0-9][-_][A-Za-z]).*"
 # A variable that is read from the environment, or that a script or a Makefile lets users set.
 _VARIABLE = (
-    rb"""["']NAME["']|\benv\.NAME\b|\$\{NAME:?[-=]|(?m:^(?:export +NAME=|NAME +[:?]?=|NAME\?=))"""
+    rb"""(?i:env|var)[^"'\n]*["']NAME["']|\benv\.NAME\b"""
+    rb"""|\$\{NAME:?[-=]|(?m:^(?:export +NAME=|NAME +[:?]?=|NAME\?=))"""
 )
 # A key or a string gives a name only to something that does work: `list_glazes: tool({...})`,
 # `name: "list_glazes"` or `server.tool("list_glazes", ...)`. Any other may be a library's word.
@@ -85,11 +87,10 @@ def _as_definition(workspace: Workspace, path: str, name: str) -> Former | None:
     if not is_used(workspace, path, name):
         return None
     if name.isupper():
-        if (
-            is_aside(path)
-            or path[0] == "."
-            or not re.search(_VARIABLE.replace(b"NAME", word), text)
-        ):
+        if is_aside(path) or path.startswith("."):
+            return None
+        # Any other word in capitals may be the code of an error.
+        if not prefix_of(workspace, name) and not re.search(_VARIABLE.replace(b"NAME", word), text):
             return None
         return Former(path, is_variable=language_of(path) != "make")
     if re.search(_REGISTERED.replace(b"NAME", word), text):

@@ -46,6 +46,9 @@ _COMMON_NAME = (
 _TOOL_FOLDER = r"\.\w+/\w+/?"
 _SETTINGS_FOLDER = r"(?:\A|/)(?:\.[\w-]+(?:/.*)?|hooks)\Z"
 _WORKING_FOLDER = rb"""working-directory: *["']?(?:\./)?(\w[\w./-]*)"""
+_ALLOWS_ABSENCE = (
+    rb"""(?:(?:\[|\btest|!) +-[defsx] +|\brm +(?:\S+ +)*?|(?:[eE]xists\w*|hashFiles)\()["']?"""
+)
 _CHANGES_FOLDER = rb"\bcd |working[-_]directory|\bcwd\b|\bdir:| -C "
 _NEEDS_QUOTES_IN_SHELL = r"[^\w@%+=:,./-]"
 # A path that stands in one of these is followed by a program, so it is exact or it is wrong.
@@ -335,7 +338,7 @@ def _is_stale(change: Change, path: str, ref: Ref, followed: Followed) -> bool:
         # The folder that it is drawn in has gone, and is reported where that is drawn.
         return False
     if ref.surrounding == IN_SETTINGS:
-        return not _may_run_elsewhere(change, path, ref)
+        return not _may_run_elsewhere(change, path, ref) and not _is_optional(change, path, ref)
     is_bare = _is_bare_name(ref)
     if is_bare and is_common_name(ref.text.rstrip("/")):
         return False
@@ -364,6 +367,12 @@ def _is_in_another_skill(workspace: Workspace, source: str, target: str) -> bool
         folders = (each for each in paths.ancestors(path) if workspace.find(f"{each}/SKILL.md"))
         skills.append(next(folders, None))
     return None not in skills and skills[0] != skills[1]
+
+
+def _is_optional(change: Change, path: str, ref: Ref) -> bool:
+    """Tell whether a script somewhere tests for a path or deletes it, and so can do without it."""
+    optional = _ALLOWS_ABSENCE + re.escape(ref.text.encode())
+    return bool(re.search(optional, change.after.text(path)))
 
 
 def _may_run_elsewhere(change: Change, path: str, ref: Ref) -> bool:

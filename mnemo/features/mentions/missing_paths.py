@@ -22,11 +22,11 @@ from mnemo.features.mentions.run_time import named_in_strings, unless_made_at_ru
 from mnemo.features.mentions.scanning.text import is_file_name
 from mnemo.features.mentions.weighing import may_be_a_working_paper
 from mnemo.prose.living import is_agent_file
-from mnemo.prose.tense import need_not_exist
+from mnemo.prose.tense import is_given_as_example, need_not_exist
 
 # `src/my_tool.py`, `adr/NNNN-title.md` or `.claude/settings.local.json`.
 _PLACEHOLDER = (
-    r"(?i)(?<![a-z])(?:foo|bar|baz|my|your|example|sample|name|title|slug|x+|n{2,}|y{4})(?![a-z])"
+    r"(?i)(?<![a-z])(?:foo|bar|baz|my|your|example|sample|specific|name|title|slug|x+|n{2,}|y{4})(?![a-z])"
     r"|\.(?:local|override)\b"
 )
 
@@ -68,7 +68,8 @@ def _claims_a_file_exists(workspace: Workspace, path: str, ref: Ref) -> bool:
     has_folder = "/" in ref.text.removeprefix("./")
     if not is_agent_file(path) or not has_folder or not is_file_name(ref.text):
         return False
-    return not need_not_exist(workspace.text(path), ref.start, ref.end)
+    text = workspace.text(path)
+    return not need_not_exist(text, ref.start, ref.end) and not is_given_as_example(text, ref.start)
 
 
 def is_placeholder(written: str) -> bool:

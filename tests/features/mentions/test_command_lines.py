@@ -497,3 +497,27 @@ def test_a_lone_flag_outside_its_package(repo):
 def test_a_group_with_a_default_command_takes_any_word(repo):
     start(repo, "click").edit("kiln/cli.py", "group()", 'group(cls=DefaultGroup, default="fire")')
     repo.commit().append("README.md", "\n`kiln teapot`\n").check().is_clean()
+
+
+def test_a_command_that_moves_to_a_file_that_may_be_loaded_unseen(repo):
+    start(repo, "click").move("kiln/glazes.py", "scripts/glazes.py")
+    repo.edit("kiln/cli.py", "from .glazes import glaze", "")
+    repo.edit("kiln/cli.py", "main.add_command(glaze)", "load_the_rest()").check().is_clean()
+
+
+def test_a_helper_script_that_the_program_imports_is_part_of_it(repo):
+    start(repo, "click").move("kiln/glazes.py", "scripts/glazes.py")
+    repo.edit("kiln/cli.py", "from .glazes", "from scripts.glazes").commit()
+    repo.append("README.md", "\n`kiln glaze mix --thick`\n").check().warns("unknown-name")
+
+
+def test_a_stand_in_for_a_failed_import_does_not_hide_a_command(repo):
+    guarded = "try:\n    from .glazes import glaze\nexcept ImportError:\n    glaze = Missing()"
+    start(repo, "click").edit("kiln/cli.py", "from .glazes import glaze", guarded).commit()
+    repo.append("README.md", "\n`kiln glaze mix --thick`\n").check().warns("unknown-name")
+
+
+def test_two_modules_of_one_name_are_told_apart_by_their_packages(repo):
+    start(repo, "typer").move("kiln/glazes.py", "kiln/glazes/cli.py")
+    repo.edit("kiln/cli.py", "kiln.glazes", "kiln.glazes.cli").commit()
+    repo.append("README.md", "\n`kiln glaze fire`\n").check().warns("unknown-name")

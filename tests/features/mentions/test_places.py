@@ -45,6 +45,12 @@ def test_a_path_from_another_folder(repo, path, text):
     repo.move("scripts/fire.js", "tools/fire.js").check().is_clean()
 
 
+@pytest.mark.parametrize("guard", ["[ -f scripts/fire.js ] &&", "rm -f a scripts/fire.js;"])
+def test_a_path_that_a_tool_can_do_without(repo, guard):
+    repo.commit(ON | FIRE | {"Makefile": f"fire:\n\t{guard} cat scripts/fire.js\n"})
+    repo.write({"scripts/fire.js": None}).check().is_clean()
+
+
 @pytest.mark.parametrize("line", ["cd kiln", "cd ~/src/kiln", "(cd loom && ls)", 'cd "$ROOT"'])
 def test_a_path_after_entering_the_clone(repo, line):
     repo.commit(ON | FIRE | {"a.md": f"```sh\n{line}\nnode scripts/fire.js\n```\n"})

@@ -1,7 +1,6 @@
 """Whether a change made a mention of a flag or a subcommand untrue, and what it is called now."""
 
 import re
-from collections.abc import Iterable
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
@@ -9,7 +8,6 @@ from mnemo.core.model import paths
 from mnemo.core.model.refs import IN_EXAMPLE, Reach, Ref, Splice, Target
 from mnemo.core.refs.kind import Drift
 from mnemo.core.snapshot.search import files_containing
-from mnemo.features.mentions.commandline.facts import Interface
 from mnemo.features.mentions.commandline.files import changed_interfaces, interface_in, lost_names
 from mnemo.features.mentions.commandline.frameworks import family_of
 from mnemo.features.mentions.commandline.program import forest_of, is_own_program
@@ -68,20 +66,23 @@ def _is_lost_to_its_program(change: Change, ref: Ref) -> bool:
     if was.words != now.words:
         # Its command is gone, which is a finding of its own.
         return False
+    if _is_defined_in_its_language(change, ref.text) and not any(
+        ref.text in program.forest.interfaces[path].names() for path in program.files
+    ):
+        # It has moved to a file that the program may load unseen.
+        return False
     is_negated = ref.text.replace("--no-", "--") != ref.text
-    return not (
-        is_negated
-        and ref.text.replace("--no-", "--") in _all_names(program.forest.interfaces.values())
-    )
+    return not (is_negated and ref.text.replace("--no-", "--") in program.forest.names)
+
+
+def _is_defined_in_its_language(change: Change, name: str) -> bool:
+    language = family_of(lost_names(change)[name])
+    return bool(language) and name in change.after.once_per_file(forest_of, language).names
 
 
 def _is_in_added_code(change: Change, flag: str) -> bool:
     word = flag.removeprefix("--").replace("-", "_").encode()
     return any(word in edit_of(change, path).added for path in filter(is_code, change.paths))
-
-
-def _all_names(interfaces: Iterable[Interface]) -> set[str]:
-    return {name for interface in interfaces for name in interface.names()}
 
 
 def _may_mean_it(change: Change, path: str, ref: Ref, defining_file: str) -> bool:
@@ -144,8 +145,7 @@ def _is_defined_anywhere(change: Change, name: str, former_file: str) -> bool:
             if not is_test_file(path) and whole_flag.search(after.text(path)):
                 return True
         return False
-    forest = after.once_per_file(forest_of, family_of(former_file))
-    return name in _all_names(forest.interfaces.values())
+    return _is_defined_in_its_language(change, name)
 
 
 def _is_respelled_unread(change: Change, name: str) -> bool:

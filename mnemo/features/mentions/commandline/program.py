@@ -17,6 +17,7 @@ from mnemo.features.mentions.manifests import own_programs
 from mnemo.formats.source.languages import is_code
 
 _MANIFEST_LANGUAGES = {"pyproject.toml": PYTHON, "package.json": JAVASCRIPT, "Cargo.toml": RUST}
+_IMPORT = rb"(?:\bfrom|\bimport|\brequire)[ (]\S+"
 
 
 class Position(NamedTuple):
@@ -159,7 +160,19 @@ def _declared_program(workspace: Workspace, name: str) -> Program:
     files = own_files(folder)
     if not any(forest.interfaces[path].commands for path in files):
         files = own_files("")
+    files.update(_imported_by(workspace, files, forest.interfaces.keys() - files))
     return Program(name, forest, files.__contains__)
+
+
+def _imported_by(workspace: Workspace, files: Iterable[str], others: Iterable[str]) -> list[str]:
+    """List those of the `others`, such as helper scripts, that one of these files imports."""
+    lines = [line for path in files for line in re.findall(_IMPORT, workspace.text(path))]
+    imports = b"\n".join(lines).replace(b".", b"/")
+    return [
+        path
+        for path in others
+        if f"{paths.name(paths.parent(path))}/{paths.stem(path)}".encode() in imports
+    ]
 
 
 def _files_in(files: Iterable[str], package: str) -> list[str]:

@@ -86,6 +86,11 @@ class Forest:
     def nodes(self) -> list[Node]:
         return [*self._by_handle.values(), *self._stand_ins]
 
+    @cached_property
+    def names(self) -> set[str]:
+        """Every flag and subcommand, wherever it stands."""
+        return {name for interface in self.interfaces.values() for name in interface.names()}
+
     def _attach(self, path: str, interface: Interface) -> None:
         for flag in (*interface.flags, *interface.compared):
             owners = self.nodes_for(path, flag.owner)
@@ -132,18 +137,22 @@ class Forest:
         words = [word for word in handle.split(".") if word not in ("self", "super", "crate")]
         # `cloud.app.command` is `app` of `cloud`, and `cmd.NewRoot` is `NewRoot` of `cmd`.
         for index in reversed(range(len(words))):
-            module = words[index - 1] if index else ""
-            if nodes := _nearest(self._by_name.get(words[index], []), path, module):
+            if nodes := _nearest(self._by_name.get(words[index], []), path, words[:index]):
                 return nodes
         return []
 
 
-def _nearest(candidates: list[Node], path: str, module: str) -> list[Node]:
+def _nearest(candidates: list[Node], path: str, module: list[str]) -> list[Node]:
     """Choose among commands of one name: by their module, or else the nearest to the file."""
     if module:
-        in_module = [node for node in candidates if module in _module_names(node.path)]
+        *packages, name = module
         # A package may pass on what one of its modules defines.
-        return in_module or [node for node in candidates if module in node.path.split("/")]
+        nodes = [node for node in candidates if name in _module_names(node.path)] or [
+            node for node in candidates if name in node.path.split("/")
+        ]
+        for package in reversed(packages):
+            nodes = [node for node in nodes if package in node.path.split("/")] or nodes
+        return nodes
     in_file = [node for node in candidates if node.path == path]
     in_folder = [node for node in candidates if paths.parent(node.path) == paths.parent(path)]
     return in_file or in_folder or candidates

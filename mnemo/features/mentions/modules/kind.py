@@ -19,7 +19,7 @@ from mnemo.features.mentions.voice import is_defined_by_its_doc
 _SOURCES = (".py", ".pyi", ".js", ".jsx", ".mjs", ".ts", ".tsx", ".mts", ".go", ".rs")
 # Programs name these as they do their modules.
 _OTHER_DOTTED_THING = rb"`+ (?:logger|event|span|metric|key|setting|attribute|namespace|topic)"
-_HOST = r"\.(?:com|org|net|io|dev|app|ai)\Z"
+_HOST_OR_FILE = r"\.(?:com|org|net|io|dev|app|ai)\Z|\.(?:ya?ml|json|toml|env)\."
 
 
 class ExportMention(ProgramName):
@@ -73,7 +73,7 @@ class ExportMention(ProgramName):
             # An example's variable has the package's name.
             return ""
         following = workspace.text(path)[ref.end : ref.end + 20]
-        if re.match(_OTHER_DOTTED_THING, following) or re.search(_HOST, ref.text):
+        if re.match(_OTHER_DOTTED_THING, following) or re.search(_HOST_OR_FILE, ref.text):
             return ""
         is_called = following.startswith(b"(")
         is_like_code = is_called or re.search(r"::|\.[A-Z]\w*[a-z]|\..*\.", ref.text)

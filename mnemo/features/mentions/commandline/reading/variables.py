@@ -55,7 +55,7 @@ class Variables:
         return binder.value if binder else None
 
     def outside_name(self, name: str) -> str:
-        """Give an imported name with its module's: `cloud.app` for `from a.cloud import app`."""
+        """Give an imported name with its module's: `a.cloud.app` for `from a.cloud import app`."""
         first, dot, rest = name.partition(".")
         return self._imports().get(first, first) + dot + rest
 
@@ -99,6 +99,9 @@ class Variables:
             name_field, value_field = _ASSIGNMENTS[parent.type]
             if target != parent.child_by_field_name(name_field):
                 return None
+            if any(node.type == "except_clause" for node in syntax.ancestors(parent)):
+                # It only stands in for an import that has failed.
+                return None
             value = parent.child_by_field_name(value_field)
         elif parent.type == "function_definition":
             # To Python, a decorated function is whatever its decorators make of it.
@@ -119,16 +122,16 @@ class Variables:
         return range(function.start_byte, function.end_byte)
 
     def _find_imports(self) -> dict[str, str]:
-        """Map each imported name to its module's last word and its name there."""
+        """Map each imported name to its module's words and its name there."""
         statements = re.findall(_PYTHON_IMPORT, self._utf8)
         for names, file in re.findall(_JAVASCRIPT_IMPORT, self._utf8):
             statements.append((re.sub(rb"(?:/index)?(?:\.[cm]?[jt]s)?\Z", b"", file), names))
         imports = {}
         for module, names in statements:
-            last_word = re.split(r"[./]", module.decode())[-1]
+            words = re.findall(r"[^./]+", module.decode())
             listed = re.sub(r"#.*", "", names.decode())
             for name, alias in re.findall(r"(\w+)(?:\s+as\s+(\w+))?", listed):
-                imports[alias or name] = f"{last_word}.{name}".lstrip(".")
+                imports[alias or name] = ".".join([*words, name])
         return imports
 
 

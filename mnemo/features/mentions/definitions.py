@@ -34,6 +34,9 @@ _LOOKED_UP = (
     rb"""(?i:settings?|conf\w*|cfg|options?|opts|viper)\W?(?:\[|\.get\w*\(|\.Get\w*\()["']NAME["']"""
     rb"""|(?:yaml|toml|mapstructure):"NAME[",]|rename *= *"NAME\""""
 )
+_CAMEL_CASE = r"[a-z]+(?:[A-Z][a-z0-9]*)+"
+# How serde and pydantic are told to spell each field so.
+_WRITES_CAMEL_CASE = rb'rename_all *= *"camelCase"|\bto_camel\b'
 # Prose in no doc format, such as `llms.txt` or a Cursor rule.
 _OTHER_PROSE = (".txt", ".mdc")
 # A file that makes an agent's skill, command or helper, which is called as the file is.
@@ -118,7 +121,21 @@ def unused_names(workspace: Workspace, names: set[str]) -> set[str]:
     for path in files_containing(workspace.snapshot, names):
         if not doc_format(path) and not path.endswith(_OTHER_PROSE):
             unused = {name for name in unused if not is_used(workspace, path, name)}
-    return unused
+    return unused - _derived_from_fields(workspace, unused)
+
+
+def _derived_from_fields(workspace: Workspace, names: set[str]) -> set[str]:
+    """Give those of the names, such as `peakHeat`, that a serialiser makes of `peak_heat`."""
+    fields = {
+        re.sub(r"[A-Z]", lambda letter: f"_{letter[0].lower()}", name): name
+        for name in names
+        if re.fullmatch(_CAMEL_CASE, name)
+    }
+    derived: set[str] = set()
+    for path in files_containing(workspace.snapshot, fields) if fields else ():
+        if is_code(path) and re.search(_WRITES_CAMEL_CASE, workspace.text(path)):
+            derived.update(fields[field] for field in fields if is_used(workspace, path, field))
+    return derived
 
 
 def new_name_of(change: Change, path: str, old_name: str) -> str:

@@ -4,6 +4,7 @@ import re
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
 from mnemo.core.model.text import line_end, line_start
 from mnemo.core.refs.kind import Drift
 from mnemo.core.snapshot.tree import SUBMODULE
@@ -20,6 +21,8 @@ _WORKING_PAPER = (
     r"|milestones?|evidence|progress|(?<=[-_])summary|analysis|audit|assessment|proposal|strategy|backlog"
     r"|roadmap|tracker|session[-_]logs?|journal|todo|ideas|experiments?|evals?|drafts?|brainstorms?|prd|(?<=-)notes(?=/))(?![a-z])"
 )
+# A folder of its own that holds one of these is that of one piece of work, with its design.
+_TASK_LISTS = ("tasks.md", "plan.md")
 _TICKED_BOX = rb"(?m)^\s*[-*] \[[xX]\]"
 _MIN_TICKED_BOXES = 3
 
@@ -45,7 +48,7 @@ def weighed(change: Change, drift: Drift) -> Drift | None:
 
 
 def may_be_a_working_paper(workspace: Workspace, path: str) -> bool:
-    """Tell whether a doc may be the notes of some task, by its path or by its ticked boxes."""
+    """Tell whether a doc may be the notes of some task, by its place or by its ticked boxes."""
     part = workspace.scope.part(MentionsPart)
     if mention_language(path) == INSTRUCTIONS or (part and part.is_named_outright(path)):
         return False
@@ -54,6 +57,9 @@ def may_be_a_working_paper(workspace: Workspace, path: str) -> bool:
         return False
     if site_of(workspace.scope, path):
         return "-notes/" in shown
+    folder = paths.parent(path)
+    if shown.count("/") > 1 and any(workspace.find(f"{folder}/{name}") for name in _TASK_LISTS):
+        return True
     ticked = re.findall(_TICKED_BOX, workspace.text(path))
     return len(ticked) >= _MIN_TICKED_BOXES or bool(re.search(_WORKING_PAPER, shown))
 

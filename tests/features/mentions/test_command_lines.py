@@ -521,3 +521,26 @@ def test_two_modules_of_one_name_are_told_apart_by_their_packages(repo):
     start(repo, "typer").move("kiln/glazes.py", "kiln/glazes/cli.py")
     repo.edit("kiln/cli.py", "kiln.glazes", "kiln.glazes.cli").commit()
     repo.append("README.md", "\n`kiln glaze fire`\n").check().warns("unknown-name")
+
+
+@pytest.mark.parametrize(
+    ("framework", "path", "old", "new", "line"),
+    [
+        ("click", "kiln/cli.py", "def fire", "@click.confirmation_option()\ndef fire", "kiln fire --yes"),
+        ("yargs", "cli.js", ".parse();", ";\nconst t = { fan: {} };\ny.options(t);", "kiln fire --fan"),
+    ],
+)  # fmt: skip
+def test_a_flag_that_is_not_declared_by_name(repo, framework, path, old, new, line):
+    start(repo, framework).edit(path, old, new).commit()
+    repo.append("README.md", f"\n`{line}`\n").check().is_clean()
+
+
+def test_flags_after_an_operand_may_be_passed_on(repo):
+    source = """use clap::Parser;
+#[derive(Parser)]
+#[command(trailing_var_arg = true)]
+struct Cli { #[arg(long)] hot: bool, rest: Vec<String> }
+"""
+    repo.commit(ON | CARGO | {"src/main.rs": source, "README.md": "`kiln --hot`\n"})
+    repo.append("README.md", "`kiln teapot --fan`\n`kiln --vent`\n")
+    repo.check().warns("unknown-name README.md:3")

@@ -145,3 +145,10 @@ def test_a_variable_that_becomes_a_field_still_works(repo):
 def test_another_provider_s_variable_is_no_new_name(repo):
     repo.commit(ON | {"a.py": 'KEY = env["OVEN_API_KEY"]\n', "a.md": "Set `OVEN_API_KEY`.\n"})
     assert "left: a.md:1" in repo.edit("a.py", "OVEN", "FORGE").ok("fix", "--apply").err
+
+
+@pytest.mark.parametrize(("spelling", "expected"), [("camelCase", []), ("UPPER", ["stale-symbol"])])
+def test_a_key_that_a_serialiser_makes_of_a_field(repo, spelling, expected):
+    repo.commit(ON | {"a.ts": "export type A = { peakHeat: number };\n", "a.md": "`peakHeat`\n"})
+    rust = f'#[serde(rename_all = "{spelling}")]\nstruct A {{ peak_heat: u8 }}\n'
+    repo.write({"a.ts": None, "a.rs": rust}).check().warns(*expected)

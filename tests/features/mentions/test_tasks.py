@@ -132,3 +132,8 @@ def test_an_empty_feature_shows_no_rename(repo):
 def test_a_target_of_another_project_s_clone(repo):
     repo.commit(ON | {"Makefile": "wind:\n\ta\n", "a.md": "```sh\ncd loom\nmake wind\n```\n"})
     repo.edit("Makefile", "wind", "spin").check().is_clean()
+
+
+def test_a_recipe_of_a_module_of_just(repo):
+    repo.commit(ON | {"justfile": "mod docs\nfire:\n    a\n", "README.md": "`just fire`\n"})
+    repo.append("README.md", "`just docs::build`\n").check().is_clean()

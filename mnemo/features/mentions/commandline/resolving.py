@@ -53,8 +53,8 @@ def _doubt_of_flag(program: Program, position: Position, flag: str, names: dict[
     if flag.replace("--", "--no-") in names and not is_go:
         return "its opposite is defined"
     traits = {trait for command in position.commands for trait in command.all_traits}
-    is_root = position.commands is program.roots
-    if TAKES_ANY_FLAG in traits and not is_root:
+    has_operand = position.commands is not program.roots or position.has_stopped
+    if TAKES_ANY_FLAG in traits and has_operand:
         return PASSES_FLAGS_ON
     takes_prefixes = any(TAKES_PREFIXES in command.all_traits for command in position.passed)
     if takes_prefixes and sum(name.startswith(flag) for name in names) == 1:

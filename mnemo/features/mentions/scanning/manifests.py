@@ -69,10 +69,12 @@ def _makefile(text: str) -> Scripts:
 
 
 def _justfile(text: str) -> Scripts:
-    scripts = []
+    scripts, in_modules = [], []
     for alias, module, name, rest, body in re.findall(_JUST_RECIPE, text):
         scripts.append(Script(alias or module or name, "just", body.strip() or f":{rest}"))
-    return Scripts(tuple(scripts), ("just",))
+        if module:
+            in_modules.append(f"{module}::*")
+    return Scripts(tuple(scripts), ("just",), patterns=tuple(in_modules))
 
 
 def _package_json(text: str) -> Scripts:

@@ -85,6 +85,9 @@ def in_prose(text: bytes, base: int) -> Iterator[Ref]:
     for span in CODE_SPAN.finditer(text):
         yield from in_code(span[1], base + span.start(1))
     for path in re.finditer(_PATH, CODE_SPAN.sub(blanked, text)):
+        if text.endswith((b'= "', b'("'), 0, path.start()):
+            # It is a string in code that is commented out.
+            continue
         if path["path"].startswith(b"@"):
             yield from _path_refs(path, base, IN_IMPORT)
         # In prose, a word is a path only if it has a slash inside it, or line numbers.

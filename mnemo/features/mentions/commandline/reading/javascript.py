@@ -92,9 +92,10 @@ def _read_option(found: Collector, call: Call) -> None:
     if not call.positional or call.name == "addOption":
         return
     first = call.positional[0]
-    if first.type == "object":
+    table = found.variables.value_of(first) or first
+    if table.type == "object":
         if call.receiver and call.name.startswith("option"):
-            _read_option_table(found, first)
+            _read_option_table(found, table)
         return
     if call.name == "version":
         text = " ".join(syntax.strings(*call.positional[1:2]))

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 # A project's own wrapper counts too, as in `Option("--verbose")` or `_add_flag(parser, "--x")`.
 _DECLARES_FLAG = rb"\w*(?:[oO]ption|[aA]rgument|[fF]lag|_opt|_arg)\w*|opt|arg"
+# The options of click that have a name unless they are given one.
+_READY_MADE = {"confirmation_option": ["yes"], "password_option": ["password"]}
 _IS_HIDDEN = r"\bSUPPRESS\b|hidden *= *True"
 _PASSES_FLAGS_ON = r"\bREMAINDER\b|ignore_unknown_options"
 # click drops these from a function's name, where typer keeps them.
@@ -59,7 +61,7 @@ def _read_positional(found: Collector, call: Call) -> None:
 
 
 def _read_flag(found: Collector, call: Call, owner: "Node | None") -> None:
-    names = _long_names(call)
+    names = _long_names(call) or _READY_MADE.get(call.name, [])
     is_hidden = bool(re.search(_IS_HIDDEN, node_text(call.node)))
     found.flag(owner, names, call.node, is_hidden)
 

@@ -26,8 +26,8 @@ from mnemo.prose.tense import is_given_as_example, need_not_exist
 
 # `src/my_tool.py`, `adr/NNNN-title.md` or `.claude/settings.local.json`.
 _PLACEHOLDER = (
-    r"(?i)(?<![a-z])(?:foo|bar|baz|my|your|example|sample|specific|name|title|slug|x+|n{2,}|y{4})(?![a-z])"
-    r"|\.(?:local|override)\b"
+    r"(?i)(?<![a-z])(?:foo|bar|baz|my|your|example|sample|specific|name|title|slug"
+    r"|(?:file|module)(?=\.)|x+|n{2,}|y{4})(?![a-z])|\.(?:local|override)\b"
 )
 
 

@@ -34,7 +34,7 @@ _PLANNED_WORDS = (
     r"|open questions|not (?:yet )?implemented|phase [0-9]|milestones?|alternatives|rejected"
     r"|non-?goals|out of scope|recommendations|rfc|design|draft|brainstorm\w*|upcoming"
 )
-_PLANNED_HEADING = rf"(?i)\b(?:{_PLANNED_WORDS}|deprecated|removed|legacy)\b".encode()
+_PLANNED_HEADING = rf"(?i)\b(?:{_PLANNED_WORDS}|deprecated|removed|legacy|\w+ plan$)\b".encode()
 _PLANNED_PATH = rf"(?i)(?<![a-z])(?:{_PLANNED_WORDS}|designs|specs?|prd|requirements)(?![a-z])"
 _PLANNED_STATUS = (
     rb"(?im)^[\W_]{0,6}(?:status|state)[\W_]{1,12}(?:draft|propos|plan|in.progress|wip|design|idea)"

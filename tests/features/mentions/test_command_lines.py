@@ -314,6 +314,7 @@ def kiln(repo):
         "Looking for `kiln drain`?",
         "Add a `kiln drain` command.",
         "## Roadmap\n\nRun `kiln drain`.",
+        "## Refactor plan\n\nRun `kiln drain`.",
         "Don't do this:\n\n```sh\nkiln drain\n```",
         "```console\n$ kiln fire pot\nkiln warming up\n```",
         "```\nkiln      program\n```",

@@ -26,6 +26,7 @@ def test_names_that_any_project_may_have():
 
 def test_paths_that_the_reader_is_to_fill_in():
     placeholders = """
+        a/test_file.py a/specific.md
         src/foo.py src/bar.py src/baz.py src/my_tool.py src/your-app.ts a/example.md a/sample.md
         a/name.md a/title.md a/slug.md a/XXX.md adr/NNNN.md log/YYYY.md a/b.local.json
         a/compose.override.yml

@@ -23,7 +23,13 @@ from mnemo.features.mentions.manifests import (
 from mnemo.features.mentions.names import mentions_in
 from mnemo.features.mentions.program_name import ProgramName
 from mnemo.features.mentions.scanning.manifests import read_scripts
-from mnemo.features.mentions.scanning.runners import EXTRA, FEATURE, PACKAGE, PROGRAM
+from mnemo.features.mentions.scanning.runners import (
+    EXTRA,
+    FEATURE,
+    PACKAGE,
+    PACKAGE_OR_PROGRAM,
+    PROGRAM,
+)
 from mnemo.features.mentions.scanning.words import family_word
 from mnemo.formats import doc_format
 from mnemo.prose.living import is_agent_file
@@ -97,6 +103,9 @@ class CommandMention(ProgramName):
             is_defined_elsewhere = bool(followed.now.found)
             # Only other packages had the script, and one still does, so the mention is no worse.
             if is_defined_elsewhere and not was_runnable:
+                continue
+            if ref.qualifier == PACKAGE_OR_PROGRAM and ref.text in own_programs(change.after):
+                # With no such script, the tool runs the program of that name.
                 continue
             was = followed.was.targets[0]
             # `meant` is the script under its new name, which is given only along with a repair.

@@ -18,8 +18,9 @@ from mnemo.prose.tense import is_marked_implemented
 # Words of a path that mark the papers of a piece of work, which nobody updates when it is done.
 _WORKING_PAPER = (
     r"(?i)(?<![a-z])(?:work[-_]?items?|initiatives?|epics?|stories|sprints?|phase[-_]?[0-9]+"
-    r"|milestones?|evidence|progress|(?<=[-_])summary|analysis|audit|assessment|proposal|strategy|backlog"
-    r"|roadmap|tracker|session[-_]logs?|journal|todo|ideas|experiments?|evals?|drafts?|brainstorms?|prd|(?<=-)notes(?=/))(?![a-z])"
+    r"|milestones?|evidence|progress|analysis|audit|assessment|proposal|strategy|backlog|roadmap"
+    r"|tracker|session[-_]logs?|journal|todo|ideas|experiments?|evals?|drafts?|brainstorms?|prd"
+    r"|(?<=[-_])(?:summary|report|results|implementation)|(?<=-)notes(?=/)|\Atasks(?=\.))(?![a-z])"
 )
 # A folder of its own that holds one of these is that of one piece of work, with its design.
 _TASK_LISTS = ("tasks.md", "plan.md")

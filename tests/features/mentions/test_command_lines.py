@@ -545,3 +545,27 @@ struct Cli { #[arg(long)] hot: bool, rest: Vec<String> }
     repo.commit(ON | CARGO | {"src/main.rs": source, "README.md": "`kiln --hot`\n"})
     repo.append("README.md", "`kiln teapot --fan`\n`kiln --vent`\n")
     repo.check().warns("unknown-name README.md:3")
+
+
+def test_a_flag_that_a_table_had_all_along_is_not_gone(kiln):
+    table = """import argparse
+FLAGS = [("--soak-time",)]
+def add(parser):
+    for names in FLAGS:
+        parser.add_argument(*names)
+"""
+    kiln.commit({"kiln/table.py": table})
+    kiln.edit("kiln/cli.py", '.add_argument("--soak-time", default=30)', "").check().is_clean()
+
+
+def test_a_flag_with_two_new_names_is_not_rewritten(kiln):
+    other = 'import argparse\ndef add(p):\n    p.add_argument("--soak-time")\n'
+    kiln.commit({"kiln/cool.py": other}).edit("kiln/cool.py", "soak-time", "rest-time")
+    kiln.edit("kiln/cli.py", "soak-time", "hold-time").ok("fix", "--apply")
+    assert kiln.read("README.md") == GUIDE
+    assert kiln.check().listed("warn")
+
+
+def test_a_usage_that_is_joined_from_parts(repo):
+    start(repo, "cobra").edit("cmd/root.go", '"fire <pot>"', '"fire [" + pots + "]"').commit()
+    repo.append("README.md", "\n`kiln fire`\n").check().is_clean()

@@ -41,6 +41,7 @@ QUIET = {
     "another object's": ("a.py", "def warm(): ...", "Call `process.warm()`."),
     "a mere string": ("a.py", 'OTHERS = ["warm_shelf"]', "Their tool is `warm_shelf`."),
     "an error's code": ("a.py", 'fail("WARM_SHELF")', "It fails with `WARM_SHELF`."),
+    "a template's gap": ("a.py", 'A = env["WARM_SHELF"]', "```sh\ncp {WARM_SHELF}/a b\n```"),
     "a script's own": ("a.sh", "WARM_SHELF=1", "Set `WARM_SHELF`."),
     "the doc's own": ("a.py", 'A = env["WARM_SHELF"]', "```sh\nWARM_SHELF=1\necho $WARM_SHELF\n```"),
     "vendored": ("vendor/a.py", "def warm_shelf(): ...", "Call `warm_shelf`."),

@@ -137,3 +137,11 @@ def test_a_target_of_another_project_s_clone(repo):
 def test_a_recipe_of_a_module_of_just(repo):
     repo.commit(ON | {"justfile": "mod docs\nfire:\n    a\n", "README.md": "`just fire`\n"})
     repo.append("README.md", "`just docs::build`\n").check().is_clean()
+
+
+def test_a_script_that_shadowed_a_program_of_the_workspace_still_runs(repo):
+    cli = {"cli/package.json": '{"name": "@mill/cli", "bin": {"kiln": "a.js"}}'}
+    repo.commit(
+        ON | cli | {"package.json": '{"scripts": {"kiln": "a"}}', "a.md": "`yarn kiln a`\n"}
+    )
+    repo.write({"package.json": "{}"}).check().is_clean()

@@ -40,12 +40,12 @@ def drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
             return None
         if _is_defined_anywhere(change, ref.text, defining_file):
             return None
-    if _is_respelled_unread(change, ref.text):
+    if _is_respelled_unread(change, ref.text) or _may_be_in_a_table(change, ref, defining_file):
         return None
 
     drift = Drift(path, ref, Target(defining_file, ref.text))
     new_name = change.once(_renames, defining_file).get(ref.text)
-    if not new_name:
+    if not new_name or not _is_renamed_alike(change, ref.text, new_name):
         return drift
     repair = ref._replace(text=new_name)
     if was.reach == Reach.FOUND and resolve_word(change.after, repair).dangles:
@@ -170,6 +170,32 @@ def _is_respelled_unread(change: Change, name: str) -> bool:
             ):
                 return True
     return False
+
+
+def _may_be_in_a_table(change: Change, ref: Ref, former_file: str) -> bool:
+    """Tell whether a program that works out such names as it runs still has one as a string."""
+    language = family_of(former_file)
+    if not language or ref.kind not in change.after.once_per_file(forest_of, language).computes:
+        return False
+    if _is_defined_in_its_language(change, ref.text):
+        # The strings are those of the commands that still have it.
+        return False
+    quoted = [f"{quote}{ref.text}{quote}" for quote in "\"'"]
+    files = files_containing(change.after.snapshot, quoted)
+    return any(family_of(path) == language and not is_test_file(path) for path in files)
+
+
+def _is_renamed_alike(change: Change, old_name: str, new_name: str) -> bool:
+    """Tell whether all the code that loses a name gains one other, so that no reader is misled."""
+    old, new = (
+        re.compile(rb"(?<!\w)(?<!\w-)%s(?![\w-])" % re.escape(name.removeprefix("--").encode()))
+        for name in (old_name, new_name)
+    )
+    for path in changed_interfaces(change):
+        edit = edit_of(change, path)
+        if old.search(edit.removed) and not old.search(edit.added) and not new.search(edit.added):
+            return False
+    return True
 
 
 def _renames(change: Change, path: str) -> dict[str, str]:

@@ -91,6 +91,11 @@ class Forest:
         """Every flag and subcommand, wherever it stands."""
         return {name for interface in self.interfaces.values() for name in interface.names()}
 
+    @cached_property
+    def computes(self) -> set[str]:
+        """The kinds of name of which some file works some out as it runs."""
+        return {kind for interface in self.interfaces.values() for kind in interface.computes}
+
     def _attach(self, path: str, interface: Interface) -> None:
         for flag in (*interface.flags, *interface.compared):
             owners = self.nodes_for(path, flag.owner)

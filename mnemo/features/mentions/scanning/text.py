@@ -54,8 +54,10 @@ _OTHER_SUFFIX = (
 # What follows the path in `src/test_*.py`, `src/{a,b}.py` or `src/<name>.py`.
 _WILDCARD = rb"\*[\w./]|\{|<\w"
 FLAG_NAME = re.compile(rb"--(?<![\w<-]--)[A-Za-z][\w-]*+(?<!-)(?![<{*])")
-# `KILN_PEAK`, but not `KILN_<NAME>`, the placeholder `<KILN_PEAK>` or the file `KILN_PEAK.md`.
-VARIABLE_NAME = re.compile(rb"(?<![\w<./-])[A-Z][A-Z0-9]*+(?:_++[A-Z0-9]++)++(?![\w*{<:-]|\.\w)")
+# `KILN_PEAK`, but not `KILN_<NAME>`, a placeholder in brackets, or the file `KILN_PEAK.md`.
+VARIABLE_NAME = re.compile(
+    rb"(?<![\w<./-])(?<!(?<!\$)\{)[A-Z][A-Z0-9]*+(?:_++[A-Z0-9]++)++(?![\w*{<:-]|\.\w)"
+)
 # What no word of plain prose looks like: `cool_down`, `fire()` or `build-matrix.py`.
 PROSE_NAME = re.compile(
     rb"(?<![\w./$@#:-])(?:(?P<file>\w++(?:[-_]\w++)*+\.[a-z]{1,4}+)(?!\.?[\w/(])"

@@ -61,6 +61,10 @@ class Collector:
         text = syntax.string_value(node)
         if text is None and node.type == "identifier":
             text = syntax.string_value(self.variables.value_of(node))
+        if text is None and node.type == "binary_expression":
+            # The name is whole in `"fire [" + pots + "]"`.
+            opening = re.match(r"""["'`]([\w-]+ )""", node_text(node))
+            text = opening[1] if opening else None
         if text is None:
             self.computes.add(kind)
         return text or ""

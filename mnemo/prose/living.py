@@ -23,6 +23,7 @@ _PAST_FOLDER = (
     r"|audits?|investigations|spikes?|sessions|journal|completed|done"
     r"|issues|tickets|prps|prds|handoffs?|scratch|versioned_docs|third[-_]?party\w*)"
 )
+_ARCHIVE = r"(?:\A|/)[._]*archive[ds]?/"
 # Words that mark one file as such a record: `changelog`, `upgrading-to-2`, `issue-12-notes`.
 _PAST_NAME = (
     r"(?<![a-z])(?:change[-_]?logs?|changes|history|news|release[-_]?notes|releases|migrat\w+"
@@ -88,7 +89,7 @@ def is_historical_file(path: str, language: str) -> bool:
     """Return whether a file's path marks it as history, which may mention code that is gone.
 
     Examples are changelogs, plans, dated notes and database migrations. Instructions for agents
-    never are. `language` is the file's `mention_language`.
+    are only in an archive. `language` is the file's `mention_language`.
     """
     return is_surely_historical(path, language) or may_be_named_for_a_record(path, language)
 
@@ -101,7 +102,8 @@ def may_be_named_for_a_record(path: str, language: str) -> bool:
 
 def is_surely_historical(path: str, language: str) -> bool:
     if language == INSTRUCTIONS:
-        return False
+        # Its own folder may be a skill that is called `archive`.
+        return bool(re.search(_ARCHIVE, paths.parent(path)))
     # Any other language means source code.
     if language not in DOC_LANGUAGES:
         return "/migrations/" in f"/{path}" or is_migration(path)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.frozen import frozen_in
@@ -18,6 +18,17 @@ from mnemo.features.mentions.risks import is_checked
 from mnemo.prose.tense import speaks_of_the_past
 
 RefFilter = Callable[[Ref], bool]
+
+
+class Obstacle(NamedTuple):
+    """What keeps a file's names from being checked."""
+
+    # It follows the file's name.
+    fault: str
+    hint: str
+
+
+UNPARSABLE = Obstacle("no longer parses", "repair the syntax of that file")
 
 
 class Mention(RefKind):
@@ -61,9 +72,9 @@ class Mention(RefKind):
         """Give the id of the rule that reports a stale mention."""
         return self.rule
 
-    def is_unverified(self, change: Change, drift: Drift) -> bool:
-        """Tell whether a name only seems gone, because the change left its file unparsable."""
-        return False
+    def obstacle(self, change: Change, drift: Drift) -> Obstacle | None:
+        """Give what is wrong with a name's file, if the name may only seem gone."""
+        return None
 
     # What is the same for all of them.
 
@@ -72,7 +83,7 @@ class Mention(RefKind):
         for drift in self.drifted_or_waived(change):
             rule = self.rule_for(change.after, drift)
             is_waived = self.is_waived(change.after, drift.path, drift.ref, rule)
-            if not is_waived and not self.is_unverified(change, drift):
+            if not is_waived and not self.obstacle(change, drift):
                 yield drift
 
     def drifted_or_waived(self, change: Change) -> Iterator[Drift]:

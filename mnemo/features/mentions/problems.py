@@ -7,7 +7,7 @@ from mnemo.core.model.findings import Aside, Place, Problem, Severity
 from mnemo.core.model.refs import Target
 from mnemo.core.model.wording import FIX_COMMAND, first_and_others, plural
 from mnemo.core.refs.kind import Drift
-from mnemo.features.mentions.drift import Mention
+from mnemo.features.mentions.drift import Mention, Obstacle
 from mnemo.prose.living import is_agent_file
 
 _MAX_LISTED = 40
@@ -42,8 +42,10 @@ def stale_problem(
     )
 
 
-def unverified_problem(workspace: Workspace, file: str, drifts: Sequence[Drift]) -> Problem:
-    """Give the remark for names that a file may have lost, though it cannot be parsed to tell."""
+def unverified_problem(
+    workspace: Workspace, file: str, obstacle: Obstacle, drifts: Sequence[Drift]
+) -> Problem:
+    """Give the remark for names that a file may have lost, though it cannot be read to tell."""
     first = min(drifts, key=_most_pressing_first)
     names = sorted({drift.was.name for drift in drifts})
     return Problem(
@@ -51,8 +53,8 @@ def unverified_problem(workspace: Workspace, file: str, drifts: Sequence[Drift])
         _place(first),
         names[0],
         f"{first_and_others([f'`{name}`' for name in names], 'name')} cannot be checked, "
-        f"because {workspace.show(file)} no longer parses",
-        "repair the syntax of that file",
+        f"because {workspace.show(file)} {obstacle.fault}",
+        obstacle.hint,
         at_most="info",
     )
 

@@ -104,8 +104,9 @@ class CommandMention(ProgramName):
             # Only other packages had the script, and one still does, so the mention is no worse.
             if is_defined_elsewhere and not was_runnable:
                 continue
-            if ref.qualifier == PACKAGE_OR_PROGRAM and ref.text in own_programs(change.after):
-                # With no such script, the tool runs the program of that name.
+            may_be_a_program = ref.qualifier in (PROGRAM, PACKAGE_OR_PROGRAM)
+            if may_be_a_program and ref.text in own_programs(change.after):
+                # Another manifest, perhaps of another language, declares a program of that name.
                 continue
             was = followed.was.targets[0]
             # `meant` is the script under its new name, which is given only along with a repair.

@@ -7,7 +7,7 @@ from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.refs import Target
 from mnemo.core.refs.kind import Drift
-from mnemo.features.mentions.drift import Mention
+from mnemo.features.mentions.drift import Mention, Obstacle
 from mnemo.features.mentions.kinds import KINDS
 from mnemo.features.mentions.manifests import is_manifest, scripts_in
 from mnemo.features.mentions.problems import stale_problem, unverified_problem
@@ -19,7 +19,7 @@ def stale_mentions(change: Change) -> Iterator[Problem]:
     All the stale mentions, or drifts, of one thing make one problem.
     """
     groups: dict[tuple[str, object, bool], tuple[Mention, Target, list[Drift]]] = {}
-    unverified: defaultdict[str, list[Drift]] = defaultdict(list)
+    unverified: defaultdict[tuple[str, Obstacle], list[Drift]] = defaultdict(list)
     # Words may be read as two kinds, as `kiln.fire` is. The first to find them stale reports them.
     places = set()
     for kind in KINDS:
@@ -27,8 +27,8 @@ def stale_mentions(change: Change) -> Iterator[Problem]:
             if (drift.path, drift.ref.end) in places:
                 continue
             places.add((drift.path, drift.ref.end))
-            if kind.is_unverified(change, drift):
-                unverified[drift.was.path].append(drift)
+            if obstacle := kind.obstacle(change, drift):
+                unverified[drift.was.path, obstacle].append(drift)
                 continue
             gone, rule = kind.what_is_gone(change, drift), kind.rule_for(change.after, drift)
             is_waived = kind.is_waived(change.after, drift.path, drift.ref, rule)
@@ -40,8 +40,8 @@ def stale_mentions(change: Change) -> Iterator[Problem]:
             change.after, kind, gone, kind.fate(change, gone, drifts[0]), drifts
         )
         yield problem._replace(rule=rule, waived=is_waived)
-    for path, drifts in unverified.items():
-        yield unverified_problem(change.after, change.new_path(path), drifts)
+    for (path, obstacle), drifts in unverified.items():
+        yield unverified_problem(change.after, change.new_path(path), obstacle, drifts)
 
 
 def malformed_manifests(change: Change) -> Iterator[Problem]:

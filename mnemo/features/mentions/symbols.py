@@ -19,7 +19,7 @@ from mnemo.features.mentions.definitions import (
     skill_name,
     unused_names,
 )
-from mnemo.features.mentions.drift import Mention, fate_of_name, may_mean
+from mnemo.features.mentions.drift import UNPARSABLE, Mention, Obstacle, fate_of_name, may_mean
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.layout import is_aside, is_test
 from mnemo.features.mentions.names import mentions_in
@@ -86,8 +86,8 @@ class SymbolMention(Mention):
     def rule_for(self, workspace: Workspace, drift: Drift) -> str:
         return rule_for_symbol(workspace, drift)
 
-    def is_unverified(self, change: Change, drift: Drift) -> bool:
-        return is_left_unparsable(change, drift.was.path)
+    def obstacle(self, change: Change, drift: Drift) -> Obstacle | None:
+        return UNPARSABLE if is_left_unparsable(change, drift.was.path) else None
 
 
 def rule_for_symbol(workspace: Workspace, drift: Drift) -> str:

@@ -5,10 +5,12 @@ import re
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
+from mnemo.core.model.refs import PATH
 from mnemo.core.model.text import line_end, line_start
 from mnemo.core.refs.kind import Drift
 from mnemo.core.snapshot.tree import SUBMODULE
 from mnemo.features.links.scope import site_of
+from mnemo.features.mentions.manifests import own_programs
 from mnemo.features.mentions.pairing import kept_mentions
 from mnemo.features.mentions.scope import MentionsPart
 from mnemo.formats import DOC_LANGUAGES, INSTRUCTIONS
@@ -22,10 +24,15 @@ _WORKING_PAPER = (
     r"|tracker|session[-_]logs?|journal|todo|ideas|experiments?|evals?|drafts?|brainstorms?|prd"
     r"|(?<=[-_])(?:summary|report|results|implementation)|(?<=-)notes(?=/)|\Atasks(?=\.))(?![a-z])"
 )
+# `specs/login.md` or `cache_design.md`. The specs of OpenSpec are kept up to date.
+_DESIGN = r"(?i)(?:\A|(?<!openspec)/)(?:specs?|designs?|tasks|implemented)/|[-_.](?:spec|design)\."
 # A folder of its own that holds one of these is that of one piece of work, with its design.
 _TASK_LISTS = ("tasks.md", "plan.md")
 _TICKED_BOX = rb"(?m)^\s*[-*] \[[xX]\]"
 _MIN_TICKED_BOXES = 3
+# What follows these need not exist beforehand.
+_MAKES_A_FILE = rb"\b(?:(?:mv|cp) +(?:-\S+ +)*[^\s-]\S* +|[Cc]reate (?:an? )?(?:file )?`?)\Z"
+_COMMAND_WORD = rb"\s*(?:\$ )?(?:npx )?([\w-]+) "
 
 
 def weighed(change: Change, drift: Drift) -> Drift | None:
@@ -40,8 +47,16 @@ def weighed(change: Change, drift: Drift) -> Drift | None:
         drift = drift._replace(is_sure=False)
     if mention_language(drift.path) not in DOC_LANGUAGES:
         return drift
+    if drift.ref.kind == PATH:
+        text = change.after.text(drift.path)
+        before = text[line_start(text, drift.ref.start) : drift.ref.start]
+        if re.search(_MAKES_A_FILE, before) or _is_the_readers(change.after, drift.path, before):
+            drift = drift._replace(is_sure=False)
     if change.after.once_per_file(may_be_a_working_paper, drift.path):
         return drift._replace(is_sure=False, is_remark=True)
+    if _is_a_design(change.after, drift.path):
+        # It says what was to be built. Its paths are still followed, but its names are proposals.
+        return drift._replace(is_sure=False, is_remark=drift.is_remark or drift.ref.kind != PATH)
     is_instructions = mention_language(drift.path) == INSTRUCTIONS
     if not is_instructions and is_marked_implemented(change.after.text(drift.path)):
         return drift._replace(is_sure=False)
@@ -50,12 +65,9 @@ def weighed(change: Change, drift: Drift) -> Drift | None:
 
 def may_be_a_working_paper(workspace: Workspace, path: str) -> bool:
     """Tell whether a doc may be the notes of some task, by its place or by its ticked boxes."""
-    part = workspace.scope.part(MentionsPart)
-    if mention_language(path) == INSTRUCTIONS or (part and part.is_named_outright(path)):
+    if _is_surely_living(workspace, path):
         return False
     shown = workspace.show(path)
-    if shown.lower().startswith(("readme", "contributing")):
-        return False
     if site_of(workspace.scope, path):
         return "-notes/" in shown
     folder = paths.parent(path)
@@ -63,6 +75,26 @@ def may_be_a_working_paper(workspace: Workspace, path: str) -> bool:
         return True
     ticked = re.findall(_TICKED_BOX, workspace.text(path))
     return len(ticked) >= _MIN_TICKED_BOXES or bool(re.search(_WORKING_PAPER, shown))
+
+
+def _is_a_design(workspace: Workspace, path: str) -> bool:
+    is_living = _is_surely_living(workspace, path) or site_of(workspace.scope, path)
+    return not is_living and bool(re.search(_DESIGN, workspace.show(path)))
+
+
+def _is_surely_living(workspace: Workspace, path: str) -> bool:
+    part = workspace.scope.part(MentionsPart)
+    if mention_language(path) == INSTRUCTIONS or (part and part.is_named_outright(path)):
+        return True
+    return workspace.show(path).lower().startswith(("readme", "contributing"))
+
+
+def _is_the_readers(workspace: Workspace, page: str, before: bytes) -> bool:
+    """Tell whether a published page hands a path to the project's program, as its users do."""
+    if not site_of(workspace.scope, page):
+        return False
+    command = re.match(_COMMAND_WORD, before.rpartition(b"`")[2])
+    return command is not None and command[1].decode() in own_programs(workspace)
 
 
 def _is_reworded(change: Change, drift: Drift) -> bool:

@@ -284,3 +284,14 @@ class TestMdBook:
         files = {MDBOOK: "", "src/SUMMARY.md": "- [A](a.md)\n", "src/a.md": "{{#include b.md}}\n"}
         repo.write(files | {"src/b.md": "[c](c.md)\n", "src/c.md": ""})
         repo.check().rejects("broken-link src/b.md")
+
+
+def test_a_book_that_moves_and_loses_a_page(repo):
+    pages = {
+        "old/src/a.md": "# A\n",
+        "old/src/b.md": "# B\n",
+        "old/src/SUMMARY.md": "- [A](a.md)\n- [B](b.md)\n",
+    }
+    repo.commit({"old/book.toml": "[book]\ntitle = 'Loom'\n"} | pages)
+    repo.move("old", "new").write({"new/src/b.md": None})
+    repo.check().rejects("broken-link new/src/SUMMARY.md:2")

@@ -569,3 +569,27 @@ def test_a_flag_with_two_new_names_is_not_rewritten(kiln):
 def test_a_usage_that_is_joined_from_parts(repo):
     start(repo, "cobra").edit("cmd/root.go", '"fire <pot>"', '"fire [" + pots + "]"').commit()
     repo.append("README.md", "\n`kiln fire`\n").check().is_clean()
+
+
+@pytest.mark.parametrize(("table", "severity"), [('["soak-time"]', "info"), ("[]", "warn")])
+def test_a_move_to_a_parser_that_is_not_read(repo, table, severity):
+    start(repo, "yargs", "`--soak-time`, `--help`\n").commit(
+        {"flags.js": f"export default {table};"}
+    )
+    report = repo.write({"cli.js": 'import flags from "./flags.js";\n'}).check()
+    assert [each["severity"] for each in report.all] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("other_code", "severity"),
+    [
+        ("soak_time = 1", "warn"),
+        ("import argparse\np.add_argument(name)", "warn"),
+        ("import argparse\np.add_argument(name)\nsoak_time = 1", "info"),
+    ],
+)
+@pytest.mark.parametrize("doc", ["`--soak-time`", "`kiln fire --soak-time`"])
+def test_a_flag_that_may_be_worked_out_from_a_word_is_a_remark(repo, doc, other_code, severity):
+    start(repo, "argparse", doc + "\n").commit({"kiln/more.py": other_code + "\n"})
+    report = repo.edit("kiln/cli.py", '.add_argument("--soak-time", default=30)', "").check()
+    assert report.listed(severity) == ["stale-flag README.md:1"]

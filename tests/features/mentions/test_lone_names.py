@@ -153,3 +153,9 @@ def test_a_key_that_a_serialiser_makes_of_a_field(repo, spelling, expected):
     repo.commit(ON | {"a.ts": "export type A = { peakHeat: number };\n", "a.md": "`peakHeat`\n"})
     rust = f'#[serde(rename_all = "{spelling}")]\nstruct A {{ peak_heat: u8 }}\n'
     repo.write({"a.ts": None, "a.rs": rust}).check().warns(*expected)
+
+
+@pytest.mark.parametrize(("doc", "severity"), [("cache_design.md", "info"), ("DESIGN.md", "warn")])
+def test_a_name_in_the_design_of_one_feature(repo, doc, severity):
+    repo.commit(ON | {"a.py": "def warm_shelf(): ...\n", doc: "Call `warm_shelf`.\n"})
+    assert repo.write({"a.py": "\n"}).check().listed(severity) == [f"stale-symbol {doc}:1"]

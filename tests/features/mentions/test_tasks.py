@@ -145,3 +145,10 @@ def test_a_script_that_shadowed_a_program_of_the_workspace_still_runs(repo):
         ON | cli | {"package.json": '{"scripts": {"kiln": "a"}}', "a.md": "`yarn kiln a`\n"}
     )
     repo.write({"package.json": "{}"}).check().is_clean()
+
+
+def test_a_program_that_is_ported_to_another_language(repo):
+    python = PROJECT + '[project.scripts]\nkiln = "kiln:main"\n'
+    repo.commit(ON | {"pyproject.toml": python, "a.md": "`kiln fire`\n"})
+    rust = {"Cargo.toml": '[package]\nname = "kiln"\n', "src/main.rs": "fn main() {}\n"}
+    repo.write(rust | {"pyproject.toml": None}).check().is_clean()

@@ -60,7 +60,9 @@ def _redirects_in(workspace: Workspace, path: str) -> _Redirects:
     matches. A catch-all such as `/* /index.html` is dropped, as it would hide every broken link.
     """
     site = site_of(workspace.scope, path)
-    assert site is not None
+    if site is None:
+        # The change has moved or removed the whole site.
+        return _Redirects({}, [])
     literals = []
     if facts := workspace.facts(SETTINGS, path):
         literals = [setting for setting in facts.settings if setting.is_literal]

@@ -7,11 +7,16 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import IN_EXAMPLE, Reach, Ref, Splice, Target
 from mnemo.core.refs.kind import Drift
-from mnemo.core.snapshot.search import files_containing
+from mnemo.core.snapshot.search import files_containing, files_matching
 from mnemo.features.mentions.commandline.files import changed_interfaces, interface_in, lost_names
 from mnemo.features.mentions.commandline.frameworks import family_of
 from mnemo.features.mentions.commandline.program import forest_of, is_own_program
-from mnemo.features.mentions.commandline.resolving import PASSES_FLAGS_ON, locate, resolve_word
+from mnemo.features.mentions.commandline.resolving import (
+    BUILT_IN_FLAGS,
+    PASSES_FLAGS_ON,
+    locate,
+    resolve_word,
+)
 from mnemo.features.mentions.drift import may_mean
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.facts import FLAG, SUBCOMMAND
@@ -29,6 +34,8 @@ _POSSESSOR = rb"(?<!the )(?<!this )\b([\w-]+)`?(?:'|\xe2\x80\x99)s `?\Z"
 
 def drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
     """Give the record of a stale mention of a name that some file has lost, or None."""
+    if ref.text in BUILT_IN_FLAGS:
+        return None
     was = resolve_word(change.before, ref)
     if was.reach == Reach.FOUND:
         defining_file = was.targets[0].path
@@ -45,7 +52,11 @@ def drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
 
     drift = Drift(path, ref, Target(defining_file, ref.text))
     new_name = change.once(_renames, defining_file).get(ref.text)
-    if not new_name or not _is_renamed_alike(change, ref.text, new_name):
+    if not new_name:
+        is_tied = was.reach == Reach.FOUND or not ref.qualifier
+        is_shown = is_tied and _is_read_whole(change, ref, defining_file)
+        return drift._replace(is_remark=not is_shown and change.once(_is_still_a_word, ref.text))
+    if not _is_renamed_alike(change, ref.text, new_name):
         return drift
     repair = ref._replace(text=new_name)
     if was.reach == Reach.FOUND and resolve_word(change.after, repair).dangles:
@@ -183,6 +194,49 @@ def _may_be_in_a_table(change: Change, ref: Ref, former_file: str) -> bool:
     quoted = [f"{quote}{ref.text}{quote}" for quote in "\"'"]
     files = files_containing(change.after.snapshot, quoted)
     return any(family_of(path) == language and not is_test_file(path) for path in files)
+
+
+def may_be_handed_on(change: Change, name: str, former_file: str) -> bool:
+    """Tell whether a file that has lost its last flag may have handed this one to other code.
+
+    That is how a move to a parser with no row looks, if the name is still a string or a key.
+    """
+    after, language = change.after, family_of(former_file)
+    if not name.startswith("--") or interface_in(after, change.new_path(former_file)).flags:
+        return False
+    word = name.removeprefix("--")
+    spelling = re.compile(
+        rb"""["'](?:--)?%s["']|(?m:^\s*%s:)""" % ((re.escape(word.encode()),) * 2)
+    )
+    for path in files_containing(after.snapshot, [word]):
+        if family_of(path) == language and not is_test_file(path):
+            is_read = name in interface_in(after, path).names()
+            if not is_read and spelling.search(after.text(path)):
+                return True
+    return False
+
+
+def _is_read_whole(change: Change, ref: Ref, former_file: str) -> bool:
+    """Tell whether the program that has lost a name declares all its others in plain sight."""
+    after, new_path = change.after, change.new_path(former_file)
+    is_kept = bool(after.find(new_path))
+    if is_kept and not interface_in(after, new_path).names():
+        return False
+    if ref.qualifier:
+        is_own = is_own_program(after, ref.qualifier.split()[0])
+        return is_own and ref.kind not in locate(after, ref)[0].computes
+    language = family_of(former_file)
+    if not is_kept or not language:
+        return False
+    return ref.kind not in after.once_per_file(forest_of, language).computes
+
+
+def _is_still_a_word(change: Change, name: str) -> bool:
+    """Tell whether code in any language has a name in any spelling: `dry_run` for `--dry-run`."""
+    pattern = "[-_]?".join(re.findall(r"[A-Za-z0-9]+", name))
+    word = re.compile(rb"(?i)(?<![a-z0-9])%s(?![a-z0-9])" % pattern.encode())
+    files = filter(is_code, files_matching(change.after.snapshot, {pattern}))
+    return any(not is_test_file(path) and word.search(change.after.text(path)) for path in files)
 
 
 def _is_renamed_alike(change: Change, old_name: str, new_name: str) -> bool:

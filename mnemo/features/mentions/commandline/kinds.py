@@ -8,11 +8,15 @@ from mnemo.core.model import paths
 from mnemo.core.model.refs import Ref, Resolution, Target
 from mnemo.core.refs.kind import Drift
 from mnemo.features.mentions.commandline import files
-from mnemo.features.mentions.drift import fate_of_name
+from mnemo.features.mentions.drift import UNPARSABLE, Obstacle, fate_of_name
 from mnemo.features.mentions.facts import FLAG, SUBCOMMAND
 from mnemo.features.mentions.manifests import own_programs
 from mnemo.features.mentions.program_name import ProgramName
 from mnemo.features.mentions.scanning.words import HAS_FLAGS
+
+_UNREAD = Obstacle(
+    "no longer declares flags in a way that mnemo reads", "check that the program still takes them"
+)
 
 
 class CommandLineMention(ProgramName):
@@ -34,10 +38,14 @@ class CommandLineMention(ProgramName):
     def fate(self, change: Change, gone: Target, drift: Drift) -> str:
         return f"the {self.name} {fate_of_name(change, gone, drift)}"
 
-    def is_unverified(self, change: Change, drift: Drift) -> bool:
+    def obstacle(self, change: Change, drift: Drift) -> Obstacle | None:
+        from mnemo.features.mentions.commandline.drifting import may_be_handed_on
+
         was = files.interface_in(change.before, drift.was.path)
         now = files.interface_in(change.after, change.new_path(drift.was.path))
-        return now.is_malformed and not was.is_malformed
+        if now.is_malformed and not was.is_malformed:
+            return UNPARSABLE
+        return _UNREAD if may_be_handed_on(change, drift.was.name, drift.was.path) else None
 
     def index_words(self, workspace: Workspace) -> Iterable[str]:
         return map(paths.index_word, own_programs(workspace))

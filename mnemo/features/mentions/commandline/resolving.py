@@ -8,7 +8,7 @@ from mnemo.features.mentions.commandline.tree import UNREAD
 from mnemo.features.mentions.facts import FLAG
 
 # The frameworks add these by themselves.
-_BUILT_IN = ("--help", "--version", "--install-completion", "--show-completion")
+BUILT_IN_FLAGS = ("--help", "--version", "--install-completion", "--show-completion")
 _BUILT_IN_COMMANDS = ("help", "completion", "completions")
 PASSES_FLAGS_ON = "the command passes flags on"
 
@@ -38,7 +38,7 @@ def resolve_word(workspace: Workspace, ref: Ref) -> Resolution:
     names = names_at(program, position, ref.kind)
     if ref.text in names:
         return Resolution(Reach.FOUND, (Target(names[ref.text], ref.text),))
-    if ref.text in (*_BUILT_IN, *_BUILT_IN_COMMANDS):
+    if ref.text in (*BUILT_IN_FLAGS, *_BUILT_IN_COMMANDS):
         return FOREIGN
     if ref.kind == FLAG:
         return Resolution(Reach.NO_NAME, cause=_doubt_of_flag(program, position, ref.text, names))

@@ -8,7 +8,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import IN_DIRECTIVE, IN_EXAMPLE, Ref, Resolution, Target
 from mnemo.core.refs.kind import Drift
-from mnemo.features.mentions.drift import fate_of_name
+from mnemo.features.mentions.drift import UNPARSABLE, Obstacle, fate_of_name
 from mnemo.features.mentions.facts import EXPORT
 from mnemo.features.mentions.files import fate_of_path, outermost_gone, removed_paths
 from mnemo.features.mentions.losses import vanished_words
@@ -55,8 +55,8 @@ class ExportMention(ProgramName):
             return fate_of_name(change, gone, drift)
         return fate_of_path(change, gone.path)
 
-    def is_unverified(self, change: Change, drift: Drift) -> bool:
-        return bool(drift.was.name) and is_left_unparsable(change, drift.was.path)
+    def obstacle(self, change: Change, drift: Drift) -> Obstacle | None:
+        return UNPARSABLE if drift.was.name and is_left_unparsable(change, drift.was.path) else None
 
     def index_words(self, workspace: Workspace) -> Iterable[str]:
         from mnemo.features.mentions.modules.resolving import LANGUAGES

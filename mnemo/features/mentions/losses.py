@@ -26,7 +26,7 @@ def may_lose_a_definition(change: Change, path: str) -> bool:
     """Tell whether an edit of a file may take away a script, a flag or any name in the index."""
     if manifest_kind(path):
         return True
-    if only_adds(change, path):
+    if not is_code(path) or only_adds(change, path):
         return False
     if may_define_names(path, change.before.text(path)):
         return True

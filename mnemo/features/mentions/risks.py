@@ -8,6 +8,7 @@ import re
 from mnemo.core.index.change import Change
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
+from mnemo.features.links.scope import site_of
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.names import MENTIONED
 from mnemo.features.mentions.scanning.words import HAS_SNIPPETS, with_line_suffix
@@ -34,9 +35,10 @@ def may_lose_something_named(change: Change, path: str) -> bool:
     word, index = paths.index_word(path), change.after
     if index.is_defined(MENTIONED, with_line_suffix(word)):
         return True
-    edit = edit_of(change, path)
     if doc_format(path):
-        return bool(re.search(ROUTE_FIELD, b"\n".join(edit)))
+        if not site_of(change.before.scope, path):
+            return False
+        return bool(re.search(ROUTE_FIELD, b"\n".join(edit_of(change, path))))
     # A block may quote the file, and a new line within what it quotes makes it stale too.
     for doc, _ in index.iter_files_defining(MENTIONED, word):
         if index.definition_in(MENTIONED, HAS_SNIPPETS, doc):

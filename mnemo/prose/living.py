@@ -27,7 +27,7 @@ _ARCHIVE = r"(?:\A|/)[._]*archive[ds]?/"
 # Words that mark one file as such a record: `changelog`, `upgrading-to-2`, `issue-12-notes`.
 _PAST_NAME = (
     r"(?<![a-z])(?:change[-_]?logs?|changes|history|news|release[-_]?notes|releases|migrat\w+"
-    r"|upgrad\w+|breaking|post-?mortem|retrospective|whats[-_]?new|devlog|worklog"
+    r"|upgrad\w+|breaking|deprecations|post-?mortem|retrospective|whats[-_]?new|devlog|worklog"
     r"|(?:issue|pr)[-_]?[0-9]+"
     r"|(?:bug|review|audit|test|status|progress|final|session|implementation)[-_](?:report|summary))"
     r"(?![a-z])"

@@ -593,3 +593,10 @@ def test_a_flag_that_may_be_worked_out_from_a_word_is_a_remark(repo, doc, other_
     start(repo, "argparse", doc + "\n").commit({"kiln/more.py": other_code + "\n"})
     report = repo.edit("kiln/cli.py", '.add_argument("--soak-time", default=30)', "").check()
     assert report.listed(severity) == ["stale-flag README.md:1"]
+
+
+def test_an_opposite_moves_to_a_parser_that_is_not_read(repo):
+    source = 'import { program } from "commander";\nprogram.option("--no-fan");\n'
+    files = {"cli.js": source, "flags.js": 'export default ["fan"];\n', "README.md": "`--no-fan`\n"}
+    repo.commit(ON | PACKAGE | files).write({"cli.js": "parse();\n"})
+    assert repo.check().warns().listed("info") == ["unverified-ref README.md:1"]

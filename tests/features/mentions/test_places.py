@@ -173,6 +173,7 @@ SITE = {"mkdocs.yml": "site_name: Kiln\nnav:\n  - query-plan.md\n"}
         (SITE | BIN | {"docs/query-plan.md": "Run `kiln scripts/fire.js`.\n"}, "warn"),
         (BIN | {"a.md": "Run `kiln scripts/fire.js`.\n"}, "reject"),
         ({"a.md": "1. Create `scripts/fire.js`\n"}, "warn"),
+        ({"docs/deprecations.md": NAMING}, None),
         ({"specs/glaze.md": NAMING}, "warn"),
         ({"openspec/specs/glaze.md": NAMING}, "reject"),
         ({"docs/security-audit.md": NAMING}, "info"),

@@ -204,7 +204,8 @@ def may_be_handed_on(change: Change, name: str, former_file: str) -> bool:
     after, language = change.after, family_of(former_file)
     if not name.startswith("--") or interface_in(after, change.new_path(former_file)).flags:
         return False
-    word = name.removeprefix("--")
+    # A table may hold `--no-vent` as the opposite of `vent`.
+    word = name.removeprefix("--").removeprefix("no-")
     spelling = re.compile(
         rb"""["'](?:--)?%s["']|(?m:^\s*%s:)""" % ((re.escape(word.encode()),) * 2)
     )

@@ -80,11 +80,11 @@ def need_not_exist(utf8: bytes, start: int, end: int) -> bool:
 
 
 def is_given_as_example(utf8: bytes, start: int) -> bool:
-    """Say whether a mention follows "e.g." or "such as" in its sentence."""
+    """Say whether a mention follows "e.g." or "such as" in its part of a sentence."""
     # The stops of "e.g." end no sentence.
     nearby = utf8[max(0, start - _REACH) : start].replace(b"e.g.", b"e_g_")
     before, _ = sentence_halves(nearby, len(nearby), len(nearby))
-    return bool(re.search(rb"(?i)e_g_|for example|such as", before))
+    return bool(re.search(rb"(?i)(?:e_g_|for example|such as)[^;]*\Z", before))
 
 
 def is_dated_or_marked_done(utf8: bytes) -> bool:

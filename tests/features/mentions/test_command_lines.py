@@ -335,6 +335,7 @@ def test_what_is_no_claim(kiln, text):
         "Create a pot, then drain it:\n\n```sh\n# Quick, with no soak\nkiln drain\n```",
         "```sh\nfor pot in $(kiln drain); do echo; done\n```",
         "```yaml\n- run: uv run --with x kiln drain\n```",
+        "Some pots, e.g. jugs, hold water; run `kiln drain`.",
         "Run `python -m kiln drain`.",
         "Run `./bin/kiln drain`.",
         "Run `kiln drain <pot>`.",

@@ -33,6 +33,8 @@ _MIN_TICKED_BOXES = 3
 # What follows these need not exist beforehand.
 _MAKES_A_FILE = rb"\b(?:(?:mv|cp) +(?:-\S+ +)*[^\s-]\S* +|[Cc]reate (?:an? )?(?:file )?`?)\Z"
 _COMMAND_WORD = rb"\s*(?:\$ )?(?:npx )?([\w-]+) "
+# How far back a line is read for its command.
+_REACH = 400
 
 
 def weighed(change: Change, drift: Drift) -> Drift | None:
@@ -48,8 +50,8 @@ def weighed(change: Change, drift: Drift) -> Drift | None:
     if mention_language(drift.path) not in DOC_LANGUAGES:
         return drift
     if drift.ref.kind == PATH:
-        text = change.after.text(drift.path)
-        before = text[line_start(text, drift.ref.start) : drift.ref.start]
+        text, start = change.after.text(drift.path), drift.ref.start
+        before = text[max(0, start - _REACH) : start].rpartition(b"\n")[2]
         if re.search(_MAKES_A_FILE, before) or _is_the_readers(change.after, drift.path, before):
             drift = drift._replace(is_sure=False)
     if change.after.once_per_file(may_be_a_working_paper, drift.path):

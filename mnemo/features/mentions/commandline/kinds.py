@@ -39,7 +39,7 @@ class CommandLineMention(ProgramName):
         return f"the {self.name} {fate_of_name(change, gone, drift)}"
 
     def obstacle(self, change: Change, drift: Drift) -> Obstacle | None:
-        from mnemo.features.mentions.commandline.drifting import may_be_handed_on
+        from mnemo.features.mentions.commandline.traces import may_be_handed_on
 
         was = files.interface_in(change.before, drift.was.path)
         now = files.interface_in(change.after, change.new_path(drift.was.path))

@@ -1,10 +1,13 @@
 """`mnemo affected`: the sections to reread."""
 
+import asyncio
 import json
 
 import pytest
+from mcp import Client
 
 from harness import TOML
+from mnemo.mcp.server import build_server
 
 SOURCE = """MAX_HEAT = 1300
 PROMPT = "Split any file over 1500 lines."
@@ -95,6 +98,16 @@ def test_a_long_list_is_cut_short(kiln):
 
 def test_it_needs_the_table(kiln):
     assert "[mentions]" in kiln.commit({TOML: ""}).fails(2, "affected")
+
+
+def test_the_mcp_tool(kiln):
+    async def call():
+        async with Client(build_server(str(kiln.root))) as client:
+            return await client.call_tool("affected", {})
+
+    kiln.edit("Makefile", "spin", "turn")
+    answer = json.loads(asyncio.run(call()).content[0].text)
+    assert ([each["title"] for each in answer["sections"]], answer["total"]) == (["Building"], 1)
 
 
 def test_the_step_summary(kiln, tmp_path):

@@ -17,7 +17,7 @@ EVERYWHERE = {
     *("fix", "move", "rename_section", "renumber_decision", "supersede"),
 }
 # One tool from each set that is listed only where it is of use.
-STORES, SECTIONS, VAULTS = "add_section", "query_section", "vault_status"
+STORES, SECTIONS, VAULTS, MENTIONS = "add_section", "query_section", "vault_status", "affected"
 
 
 def listed(server):
@@ -33,10 +33,11 @@ def test_the_list_follows_the_workspace(repo):
         ("[atomic]\n", {STORES, SECTIONS}),
         (CONFIG, {STORES, SECTIONS}),
         ('[workspace]\ndefault_doc = "SPEC.md"\n', {SECTIONS}),
-        ("[vault]\n", {VAULTS}),
+        ("[mentions]\n", {MENTIONS}),
+        ("[vault]\n[mentions]\n", {VAULTS, MENTIONS}),
     ):
         repo.write({TOML: config})
-        assert listed(server) & {STORES, SECTIONS, VAULTS} == expected, config
+        assert listed(server) & {STORES, SECTIONS, VAULTS, MENTIONS} == expected, config
     repo.write({STORE: store()})
     assert listed(server) == listed(build_server(str(repo.root), all_tools=True))
     assert not (repo.root / ".git/mnemo").exists()

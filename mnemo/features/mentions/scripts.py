@@ -109,6 +109,9 @@ class CommandMention(ProgramName):
                 # Another manifest, perhaps of another language, declares a program of that name.
                 continue
             was = followed.was.targets[0]
+            if scripts_in(change.before, was.path).is_malformed and ref.qualifier not in _NOUNS:
+                # Any word of a broken file passes for a name, and this tool runs others too.
+                continue
             # `meant` is the script under its new name, which is given only along with a repair.
             now = followed.meant if followed.repair else None
             is_parsed = not scripts_in(change.after, was.path).is_malformed
@@ -281,8 +284,7 @@ def _lost_scripts(change: Change) -> set[str]:
     """Give the names of the scripts that the change removed from files such as `package.json`."""
     lost = set()
     for path in filter(manifest_kind, change.paths):
-        earlier = scripts_in(change.before, path)
-        for script in () if earlier.is_malformed else earlier.scripts:
+        for script in scripts_in(change.before, path).scripts:
             # One with no body is only a dependency, or another word that happens to work.
             if script.body and not may_define(change.after, path, script.family, script.name):
                 lost.add(script.name)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence, Set
 from urllib.parse import quote, unquote
 
 from mnemo.core.index.change import Change
-from mnemo.core.index.listing import files_by_name
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import (
@@ -29,13 +28,16 @@ from mnemo.core.refs.follow import Followed, follow
 from mnemo.core.refs.kind import Cited, Drift
 from mnemo.features.mentions.drift import Mention, may_mean
 from mnemo.features.mentions.names import files_mentioning
+from mnemo.features.mentions.path_lookup import (
+    candidate_paths,
+    folders_entered,
+    has_full_path,
+    in_a_deep_folder,
+    paths_ending_in,
+)
 from mnemo.features.mentions.run_time import unless_made_at_run_time
 from mnemo.prose.tense import is_given_as_example
 
-# A folder with one of these is a package, and the files in it may give paths from there.
-_MANIFESTS = frozenset(
-    ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "SKILL.md")
-)
 # `.env`, `README.md`, `build` or `vite.config.ts`.
 _COMMON_NAME = (
     r"(?i)\..*|(?:readme|license|agents|claude|skill|index|main|app|config|settings|setup|install"
@@ -44,8 +46,6 @@ _COMMON_NAME = (
 )
 # `.claude/skills/`, which the reader's own project or home may have too.
 _TOOL_FOLDER = r"\.\w+/\w+/?"
-_SETTINGS_FOLDER = r"(?:\A|/)(?:\.[\w-]+(?:/.*)?|hooks)\Z"
-_WORKING_FOLDER = rb"""working-directory: *["']?(?:\./)?(\w[\w./-]*)"""
 _ALLOWS_ABSENCE = (
     rb"""(?:(?:\[|\btest|!) +-[defsx] +|\brm +(?:\S+ +)*?|(?:[eE]xists\w*|hashFiles)\()["']?"""
 )
@@ -85,8 +85,8 @@ class PathMention(Mention):
         if ref.surrounding in (*_ADDRESSES, IN_SETTINGS):
             return no_file
         if ref.folder or ref.surrounding == IN_TREE:
-            return _in_a_deep_folder(workspace, path, ref) or no_file
-        if suffix_matches := _paths_ending_in(workspace, path, ref.text):
+            return in_a_deep_folder(workspace, path, ref) or no_file
+        if suffix_matches := paths_ending_in(workspace, path, ref.text):
             return Resolution(Reach.UNKNOWN, tuple(map(Target, suffix_matches)))
         return no_file
 
@@ -156,97 +156,6 @@ class PathMention(Mention):
         if ref.surrounding == IN_CODE and is_whole_argument:
             return [Splice(ref.start, ref.end, shlex.quote(new.text), is_shown=True)]
         return None
-
-
-# Where a path leads.
-
-
-def candidate_paths(workspace: Workspace, source: str, ref: Ref) -> list[str]:
-    """List the paths that a mention in `source` may mean, the likeliest first."""
-    # An absolute path is outside the repository.
-    if ref.text.startswith("/"):
-        return []
-    bases = _base_folders(workspace, source, ref)
-    candidates = []
-    for base in _entered_folders(workspace, bases, ref):
-        if candidate := paths.join(base, ref.text):
-            candidates.append(candidate)
-    return candidates
-
-
-def _entered_folders(workspace: Workspace, bases: list[str], ref: Ref) -> list[str]:
-    """Give the folders that a path counts from, after any `cd` or the branches of its tree.
-
-    The first step may be the name of this repository's clone, as in `cd kiln`, and is then dropped.
-    """
-    if not ref.folder:
-        return bases
-    from mnemo.features.mentions.origin import is_own_name
-
-    first_step, _, inside_clone = ref.folder.partition("/")
-    folders = [ref.folder, inside_clone] if is_own_name(workspace, first_step) else [ref.folder]
-    for folder in folders:
-        entered = [path for base in bases if (path := paths.join(base, folder)) is not None]
-        if existing := [path for path in entered if workspace.find(path)]:
-            return existing
-    return []
-
-
-def folders_entered(workspace: Workspace, source: str, ref: Ref) -> list[str]:
-    """List the folders that a command after a `cd` may run in: none if it has left the project."""
-    return _entered_folders(workspace, _base_folders(workspace, source, ref), ref)
-
-
-def _in_a_deep_folder(workspace: Workspace, source: str, ref: Ref) -> Resolution | None:
-    """Find a path whose tree starts, or whose `cd` ends, at a folder deep in the repository."""
-    if not ref.folder:
-        return None
-    matches = _paths_ending_in(workspace, source, f"{ref.folder}/{ref.text}")
-    return Resolution(Reach.UNKNOWN, tuple(map(Target, matches))) if matches else None
-
-
-def _base_folders(workspace: Workspace, source: str, ref: Ref) -> list[str]:
-    """List the folders that a mentioned path may be relative to, nearest to `source` first.
-
-    In prose those are its own folder, each package above it, and the root. "" is the repository.
-    """
-    own_folder = paths.parent(source)
-    if ref.surrounding == IN_URL:
-        return [""]
-    if ref.surrounding == IN_LINK:
-        return [own_folder]
-    if ref.surrounding == IN_SETTINGS:
-        # Settings that lie in a folder such as `.github/workflows` count from the one above that.
-        project = re.sub(_SETTINGS_FOLDER, "", own_folder)
-        working = re.findall(_WORKING_FOLDER, workspace.text(source))
-        return [project, *(paths.child(project, folder.decode()) for folder in working)]
-    # In a Cursor rule, `@path` may also be relative to the project's root.
-    if ref.surrounding == IN_IMPORT and not source.endswith(".mdc"):
-        return [own_folder]
-    folders = [own_folder]
-    for folder in paths.ancestors(source):
-        is_package = not _MANIFESTS.isdisjoint(workspace.snapshot.children(folder))
-        if is_package:
-            folders.append(folder)
-    folders += [workspace.inputs.root, ""]
-    return list(dict.fromkeys(folders))
-
-
-def _paths_ending_in(workspace: Workspace, source: str, written: str) -> list[str]:
-    """List the paths that end with `written`, as `src/loom/reed.py` does with `loom/reed.py`.
-
-    If the file `source` also gives the whole path of some of them, only those are listed.
-    """
-    tail = "/" + written.removeprefix("./").strip("/")
-    with_same_name = workspace.once_per_file(files_by_name, "").get(paths.name(tail), ())
-    matches = [path for path in with_same_name if f"/{path}".endswith(tail)]
-    spelled_out = [path for path in matches if _has_full_path(workspace, source, path)]
-    return sorted(spelled_out or matches)
-
-
-def _has_full_path(workspace: Workspace, source: str, target: str) -> bool:
-    """Tell whether `source` gives the whole path of `target`, folders and all, anywhere."""
-    return "/" in target and target.encode() in workspace.text(source)
 
 
 # Which paths are checked as mentions.
@@ -351,7 +260,7 @@ def _is_stale(change: Change, path: str, ref: Ref, followed: Followed) -> bool:
         return False
     old_target = followed.was.targets[0].path
     # If the same doc also wrote out `src/loom/reed.py`, it meant that file and not the other.
-    if fits_another_path and not _has_full_path(change.before, change.old_path(path), old_target):
+    if fits_another_path and not has_full_path(change.before, change.old_path(path), old_target):
         return False
     is_an_example = is_given_as_example(change.after.text(path), ref.start)
     if is_an_example or _is_in_another_skill(change.before, path, old_target):
@@ -379,7 +288,7 @@ def _may_run_elsewhere(change: Change, path: str, ref: Ref) -> bool:
     """Tell whether a path in settings may count from another folder, which has such a file too."""
     if not re.search(_CHANGES_FOLDER, change.after.text(path)):
         return False
-    return len(_paths_ending_in(change.before, "", ref.text)) > 1
+    return len(paths_ending_in(change.before, "", ref.text)) > 1
 
 
 def _is_bare_name(ref: Ref) -> bool:

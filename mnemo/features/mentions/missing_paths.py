@@ -15,8 +15,9 @@ from mnemo.core.model.similarity import MISSPELT_FILE_NAME, near_miss
 from mnemo.core.refs.kind import Drift, resolve
 from mnemo.core.snapshot.departures import Departure, departures
 from mnemo.core.snapshot.repository import Repository
-from mnemo.features.mentions.files import PathMention, candidate_paths, checked_path_mentions
+from mnemo.features.mentions.files import PathMention, checked_path_mentions
 from mnemo.features.mentions.names import files_mentioning, mentions_in
+from mnemo.features.mentions.path_lookup import candidate_paths
 from mnemo.features.mentions.problems import stale_problem
 from mnemo.features.mentions.run_time import named_in_strings, unless_made_at_run_time
 from mnemo.features.mentions.scanning.text import is_file_name

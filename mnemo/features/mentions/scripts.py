@@ -11,7 +11,6 @@ from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited, Drift
 from mnemo.features.mentions.drift import fate_of_name
 from mnemo.features.mentions.edits import edit_of
-from mnemo.features.mentions.files import folders_entered
 from mnemo.features.mentions.manifest_files import manifest_kind
 from mnemo.features.mentions.manifests import (
     bodies,
@@ -21,6 +20,7 @@ from mnemo.features.mentions.manifests import (
     scripts_in,
 )
 from mnemo.features.mentions.names import mentions_in
+from mnemo.features.mentions.path_lookup import folders_entered
 from mnemo.features.mentions.program_name import ProgramName
 from mnemo.features.mentions.scanning.manifests import read_scripts
 from mnemo.features.mentions.scanning.runners import (

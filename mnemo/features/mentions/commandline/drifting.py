@@ -82,9 +82,7 @@ def _is_lost_to_its_program(change: Change, ref: Ref) -> bool:
     if was.words != now.words:
         # Its command is gone, which is a finding of its own.
         return False
-    if is_defined_in_its_language(change, ref.text) and not any(
-        ref.text in program.forest.interfaces[path].names() for path in program.files
-    ):
+    if is_defined_in_its_language(change, ref.text) and not program.defines(ref.text):
         # It has moved to a file that the program may load unseen.
         return False
     is_negated = ref.text.replace("--no-", "--") != ref.text

@@ -61,6 +61,10 @@ class Program:
     def every_flag(self) -> list[tuple[str, Flag]]:
         return self.loose_flags + [flag for n in descendants(self.roots) for flag in n.all_flags]
 
+    def defines(self, name: str) -> bool:
+        """Tell whether any of its files has a flag or a subcommand, under whatever command."""
+        return any(name in self.forest.interfaces[path].names() for path in self.files)
+
     def position_after(self, words: Sequence[str]) -> Position:
         """Follow the words that come after the program's name. A flag is `-`, or `-=`."""
         position = Position([self.name], self.roots, self.roots)

@@ -77,7 +77,7 @@ def _doubt_of_subcommand(program: Program, position: Position) -> str:
 def unread_spellings(workspace: Workspace, ref: Ref) -> list[str]:
     """Give the strings by which code may define a word in some way that no framework shows."""
     program, _ = locate(workspace, ref)
-    if any(ref.text in program.forest.interfaces[path].names() for path in program.files):
+    if program.defines(ref.text):
         # It is known to belong to another command.
         return []
     words = [ref.text] if ref.kind == FLAG else []

@@ -8,9 +8,7 @@ from mnemo.core.snapshot.search import files_containing, files_matching
 from mnemo.features.mentions.commandline.files import changed_interfaces, interface_in, lost_names
 from mnemo.features.mentions.commandline.frameworks import family_of
 from mnemo.features.mentions.commandline.program import forest_of, is_own_program
-from mnemo.features.mentions.commandline.resolving import (
-    locate,
-)
+from mnemo.features.mentions.commandline.resolving import locate
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.facts import FLAG, SUBCOMMAND
 from mnemo.features.mentions.layout import is_test_file
@@ -53,10 +51,10 @@ def is_respelled_unread(change: Change, name: str) -> bool:
     for path in change.paths:
         if is_code(path) and not is_test_file(path):
             edit = edit_of(change, path)
+            times_added = len(re.findall(pattern, edit.added))
+            times_removed = len(re.findall(pattern, edit.removed))
             # Code that has only been reworded has it on both sides.
-            if len(re.findall(pattern, edit.added)) >= max(
-                1, len(re.findall(pattern, edit.removed))
-            ):
+            if times_added > 0 and times_added >= times_removed:
                 return True
     return False
 

@@ -93,6 +93,8 @@ def _tell_findings(result: Scaffold) -> None:
         )
     if result.standing or result.blocking:
         say_escaped("`mnemo validate-workspace` gives the details.")
+    if result.standing["reject"]:
+        say_escaped("To have audits pass the old ones and fail only for new ones: mnemo baseline")
 
 
 def _update_configuration() -> None:

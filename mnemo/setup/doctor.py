@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from mnemo.core.config.severities import Overrides
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.present import notices_by_topic
@@ -51,7 +52,8 @@ def diagnose(draft: Draft) -> Iterator[Diagnosis]:
     yield from _diagnose_configuration(draft)
     for phrase in coverage.protected(draft.workspace, draft.base.config):
         yield Diagnosis(Status.OK, Topic.GUARDED, phrase)
-    gaps = gate.with_verdict(gate.uncommitted(), _gaps_in_verdict)
+    audit = gate.uncommitted()._replace(heeds_baseline=False)
+    gaps = gate.with_verdict(audit, _gaps_in_verdict)
     for gap in gaps + coverage.gaps(draft.workspace):
         status = Status.FAIL if gap.is_failure else Status.WARN
         yield Diagnosis(status, Topic.UNGUARDED, gap.what, gap.remedy)
@@ -114,6 +116,12 @@ def _diagnose_configuration(draft: Draft) -> Iterator[Diagnosis]:
         message = f"turned off: {', '.join(rules_off)}"
         remedy = "remove the lines under [rules] to turn them on"
         yield Diagnosis(Status.WARN, Topic.CONFIGURATION, message, remedy)
+    for row in config.policy(Overrides).rows:
+        if rules_off := [rule for rule, severity in row.rules if severity == "off"]:
+            places = ", ".join(map(draft.base.scope.show, row.paths))
+            message = f"turned off in {places}: {', '.join(rules_off)}"
+            remedy = "remove the [[overrides]] row to turn them on"
+            yield Diagnosis(Status.WARN, Topic.CONFIGURATION, message, remedy)
 
 
 def _diagnose_no_configuration(gate: Gate) -> Diagnosis:

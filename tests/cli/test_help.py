@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("home")
 
 EVERYWHERE = {
     *("check", "validate-workspace", "audit-history"),
-    *("init", "install-hooks", "doctor"),
+    *("init", "install-hooks", "doctor", "baseline"),
     *("fix", "mv", "amend"),
     *("query", "explain"),
 }

@@ -6,13 +6,12 @@ from typing import Any
 
 from mnemo.core.config import rust_mnemosyne, values
 from mnemo.core.config.schema import CONFIG_NAMES, Config, Files, Inputs
+from mnemo.core.config.severities import Overrides, read_severities
 from mnemo.core.config.table import Table
 from mnemo.core.feature import Features
-from mnemo.core.model import catalog, paths
+from mnemo.core.model import paths
 from mnemo.core.model.errors import ConfigError, UnreadableError
-from mnemo.core.model.findings import SEVERITIES, Severity
 from mnemo.core.model.text import normalise
-from mnemo.core.model.wording import did_you_mean
 
 # tomllib takes quadratic time and memory over the parts of a key such as `a.b.c`.
 _MAX_KEY_PARTS = 200
@@ -40,9 +39,9 @@ def parse_config(data: bytes, path: str, folder: str, features: Features) -> Con
     unenforced = rust_mnemosyne.accept_unenforced(top)
 
     inputs = Inputs(configured=True, root=root, files=Files.read(top))
-    config = Config(
-        inputs, path, source, written, is_own=True, rules=_rule_severities(top.table("rules"))
-    )
+    rules = dict(read_severities(top, "rules"))
+    config = Config(inputs, path, source, written, is_own=True, rules=rules)
+    config = config.with_group(Overrides.read(top))
     for feature in features.configured_by(top):
         config = feature.read_settings(config, top)
     top.refuse_unknown_keys()
@@ -91,14 +90,3 @@ def _workspace_root(top: Table, path: str, folder: str) -> str:
     if "root" not in workspace:
         return folder
     return values.from_top(workspace, "root", values.text(workspace, "root"), paths.parent(path))
-
-
-def _rule_severities(table: Table) -> dict[str, Severity]:
-    """Read the `[rules]` table into a severity for each rule id. An unknown id is an error."""
-    severities: dict[str, Severity] = {}
-    for rule_id in table.values:
-        if rule_id not in catalog.rule_ids():
-            hint = did_you_mean(rule_id, catalog.rule_ids()) or "`mnemo rules` lists them"
-            table.fail(f"unknown rule `{rule_id}` in [rules]", hint)
-        severities[rule_id] = table.choice(rule_id, SEVERITIES, "reject")
-    return severities

@@ -13,14 +13,16 @@ from mnemo.core.config.settings import (
     Setting,
     Settings,
 )
+from mnemo.core.config.severities import Overrides
 from mnemo.core.config.table import Table
-from mnemo.core.model import catalog
-from mnemo.core.model.findings import Place, Severity
+from mnemo.core.model import catalog, paths
+from mnemo.core.model.findings import Place, Problem, Severity
 from mnemo.core.model.roles import Role
 
 Group = TypeVar("Group", bound=Settings)
 
 CONFIG_NAMES = ("mnemosyne.toml", ".mnemosyne/config.toml")
+BASELINE_NAME = "mnemosyne.baseline"
 MEGABYTE = 1_000_000
 
 
@@ -75,6 +77,11 @@ class Inputs(NamedTuple):
     files: Files = Files()
     # The features' groups of settings that are on.
     groups: Mapping[type[Settings], Settings] = {}
+
+    @property
+    def baseline_path(self) -> str:
+        """Where the list of old faults is, or would be."""
+        return paths.child(self.root, BASELINE_NAME)
 
     def of(self, group: type[Group]) -> Group:
         """Give the values of a group of settings, or its defaults if it is not configured."""
@@ -177,12 +184,23 @@ class Config(NamedTuple):
         """Tell whether the two are in different files, or would find different problems."""
         return (self.inputs, self.path) != (other.inputs, other.path)
 
-    def severity(self, rule_id: str) -> Severity:
-        """Return the severity that this configuration gives a rule.
+    def with_every_rule_on(self) -> "Config":
+        """Return a copy in which each rule has its default severity, in every file."""
+        defaults = self._replace(rules={}, rule_groups={}, preset_rules={})
+        return defaults.with_group(Overrides())
 
-        The first of these wins: its entry in `[rules]`, the setting for its group of rules, a vault
-        preset's value, and the rule's own default.
+    def severity_for(self, problem: Problem) -> Severity:
+        """Return the severity that this configuration gives a problem's rule, in its file."""
+        return self.severity(problem.rule, problem.place.path)
+
+    def severity(self, rule_id: str, path: str | None = None) -> Severity:
+        """Return the severity that this configuration gives a rule, in the file `path` if given.
+
+        The first of these wins: an `[[overrides]]` row for the file, the rule's entry in `[rules]`,
+        the setting for its group of rules, a vault preset's value, and the rule's own default.
         """
+        if path is not None and (overridden := self.policy(Overrides).severity(rule_id, path)):
+            return overridden
         if rule_id in self.rules:
             return self.rules[rule_id]
         rule = catalog.rule(rule_id)

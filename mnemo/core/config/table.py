@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn, TypeVar
 
 from mnemo.core.model.errors import ConfigError
+from mnemo.core.model.version import __version__
 from mnemo.core.model.wording import did_you_mean
 
 T = TypeVar("T")
@@ -48,6 +49,11 @@ class Table:
 
     def fail(self, message: str, hint: str = "") -> NoReturn:
         raise ConfigError(message, hint, path=self._file)
+
+    def fail_as_unknown(self, message: str, hint: str) -> NoReturn:
+        """Fail over a name that this release does not know, though a later one may."""
+        later = f"if the file is for a later release, upgrade mnemo from {__version__}"
+        self.fail(message, f"{hint} ({later})" if hint else later)
 
     def get(self, key: str, kind: type[T], default: T) -> T:
         """Return a key's value, or `default` if it is absent. Fail if it is not a `kind`."""
@@ -99,7 +105,7 @@ class Table:
         """Return a key's value, or `default` if it is absent. Fail unless it is in `options`."""
         value: str = self.get(key, str, str(default))
         if value not in options:
-            self.fail(
+            self.fail_as_unknown(
                 f"`{self.label(key)}` is `{value}`, but must be one of: {', '.join(options)}",
                 did_you_mean(value, options),
             )
@@ -150,7 +156,8 @@ class Table:
         """
         for key in self.values:
             if key not in self._known:
-                self.fail(f"unknown key `{self.label(key)}`", self._hint_for_unknown(key))
+                message = f"unknown key `{self.label(key)}`"
+                self.fail_as_unknown(message, self._hint_for_unknown(key))
         for child in (*self._tables.values(), *self._rows):
             child.refuse_unknown_keys()
 

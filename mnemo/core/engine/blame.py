@@ -126,6 +126,12 @@ def split(
     return new, old
 
 
+def oldest_first(problems: Iterable[Problem], change: Change) -> list[Problem]:
+    """Sort problems so that those which the change most likely brought come last."""
+    lines = _OldLines(change)
+    return sorted(problems, key=lambda problem: (lines.novelty(problem.place), problem.place))
+
+
 class _OldLines:
     """Tells whether a place is on a line that its file had before a change."""
 

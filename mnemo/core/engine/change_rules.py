@@ -127,7 +127,8 @@ def severity_of(problem: Problem, change: Change) -> Severity:
     """
     if problem.rule == NOTICE:
         return "info"
-    severity = change.new_config.severity(problem.rule)
+    severity = change.new_config.severity_for(problem)
     if catalog.rule(problem.rule).family == catalog.HISTORY_FAMILY:
-        severity = stricter(severity, change.old_config.severity(problem.rule), problem.at_least)
+        earlier = change.old_config.severity(problem.rule, change.old_path(problem.place.path))
+        severity = stricter(severity, earlier, problem.at_least)
     return milder(severity, problem.at_most)

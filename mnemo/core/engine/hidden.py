@@ -35,8 +35,8 @@ def newly_waived(
         for earlier in _waived_in(states, parent, question.after, uncited):
             inherited |= blame.tally(_each_a_fault(earlier), change, waived)
     new, _ = blame.split(waived, inherited, changes[0])
-    severity = question.after.config.severity
-    return [Judged(problem, severity(problem.rule), changes[0]) for problem in new]
+    severity = question.after.config.severity_for
+    return [Judged(problem, severity(problem), changes[0]) for problem in new]
 
 
 def _each_a_fault(waived: list[Problem]) -> list[Problem]:
@@ -53,7 +53,7 @@ def _waived_in(
     """
     # The first configuration loosens nothing, whatever it carries.
     config = parent.config if parent.config.inputs.configured else after.config
-    every_rule_on = config._replace(rules={}, rule_groups={}, preset_rules={})
+    every_rule_on = config.with_every_rule_on()
     for scope in {parent.scope.key: parent.scope, after.scope.key: after.scope}.values():
         yield triage(states.of(parent.snapshot, scope), every_rule_on, uncited).waived
 
@@ -72,7 +72,7 @@ def unverified_by_settings(
     hidden = []
     for problem in states.of(question.after.snapshot, change.before.scope).all_problems():
         if _is_broken_by(change, problem) and _is_unverified_now(change, problem):
-            hidden.append(Judged(problem, change.old_config.severity(problem.rule), change))
+            hidden.append(Judged(problem, change.old_config.severity_for(problem), change))
     return hidden
 
 

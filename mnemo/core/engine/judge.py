@@ -39,19 +39,41 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     problems, waived = triage(state, after.config, uncited)
     hidden = _hidden_faults(states, question, changes, waived, uncited)
     new, old = _new_and_inherited(states, question, changes, problems, uncited)
+    notices = _relevant_notices(question, change, problems)
+
+    # The rules that read git's history.
+    audited = []
+    for problem in _audit(change, question.repository):
+        if problem.rule == NOTICE:
+            notices.append(problem)
+        elif problem.waived or is_waived(state.workspace, problem):
+            waived.append(problem)
+        else:
+            audited.append(problem)
+
+    standing = [*new, *audited]
+    if _has_baseline(question):
+        from mnemo.core.engine.old_debt import apply_baseline
+
+        debt = apply_baseline(change, question.repository, new, audited)
+        new, audited = debt.unlisted
+        old += debt.listed
+        notices += debt.notices
+
     for feature in after.scope.features:
         new = feature.weigh(changes, committed, new, question.everything)
     listed = []
     for problem in new:
         # The evidence may have put it under another rule, which may be off or waived.
-        severity = milder(after.config.severity(problem.rule), problem.at_most)
+        severity = milder(after.config.severity_for(problem), problem.at_most)
         if is_waived(state.workspace, problem):
             waived.append(problem)
             if not question.everything:
                 hidden.append(Judged(problem._replace(waived=True), severity, change))
         elif severity != "off":
             listed.append(Judged(problem, severity, change))
-    notices = _relevant_notices(question, change, problems)
+    for problem in audited:
+        listed.append(Judged(problem, severity_of(problem, change), change))
 
     # The rules that compare two snapshots: all that they find is new.
     history = question.history
@@ -73,18 +95,17 @@ def judge(states: KnownStates, question: Question) -> Verdict:
 
         listed += shown_for_review(hidden)
 
-    # The rules that read git's history.
-    for judged in _audit(change, question.repository):
-        if judged.problem.rule == NOTICE:
-            notices.append(judged.problem)
-        elif judged.problem.waived or is_waived(state.workspace, judged.problem):
-            waived.append(judged.problem)
-        else:
-            listed.append(judged)
-
     listed = _without_redundant(listed)
-    old = [problem for problem in old if after.config.severity(problem.rule) != "off"]
-    return Verdict(listed, notices, len(old), len(waived), state, changes, question.since, old)
+    old = [problem for problem in old if after.config.severity_for(problem) != "off"]
+    since = question.since
+    return Verdict(listed, notices, len(old), len(waived), state, changes, since, old, standing)
+
+
+def _has_baseline(question: Question) -> bool:
+    """Tell whether this is an audit, of a workspace with a list of old faults to pass over."""
+    if not question.everything or not question.heeds_baseline:
+        return False
+    return question.after.snapshot.node(question.after.config.inputs.baseline_path) is not None
 
 
 def _hidden_faults(
@@ -161,7 +182,7 @@ def _parent_problems(
     are ignored in comments, here as after the change, so that both are filtered alike.
     """
     # A commit that turns a rule on is not to blame for what the rule finds in the parent.
-    every_rule_on = parent.config._replace(rules={}, rule_groups={}, preset_rules={})
+    every_rule_on = parent.config.with_every_rule_on()
     yield from triage(states.of(parent.snapshot, parent.scope), every_rule_on, uncited).open
     if parent.scope.key == after.scope.key:
         return
@@ -188,8 +209,8 @@ def _relevant_notices(question: Question, change: Change, problems: list[Problem
     return [notice for notice in notices if notice.place.path in change.touched]
 
 
-def _audit(change: Change, repository: Repository | None) -> Iterator[Judged]:
-    """Run the rules that read git's history, and yield each problem with its severity.
+def _audit(change: Change, repository: Repository | None) -> Iterator[Problem]:
+    """Run the rules that read git's history, and yield each problem whose rule is on.
 
     `repository` is None unless a full audit was asked for, and then nothing runs.
     """
@@ -197,9 +218,8 @@ def _audit(change: Change, repository: Repository | None) -> Iterator[Judged]:
         return
     for rule in rules_for(change.after.scope).on_audit:
         for problem in rule.check(change, repository):
-            severity = severity_of(problem, change)
-            if severity != "off":
-                yield Judged(problem, severity, change)
+            if severity_of(problem, change) != "off":
+                yield problem
 
 
 def _is_in_past_migration(problem: Problem, changes: Sequence[Change]) -> bool:

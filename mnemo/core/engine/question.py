@@ -41,6 +41,8 @@ class Question(NamedTuple):
     merges: Sequence[Merge] = ()
     # It is mnemo's own plan, which is not to spread an old fault by copying it.
     is_draft: bool = False
+    # With `everything`, the faults that the baseline lists still count as inherited.
+    heeds_baseline: bool = True
 
 
 class Verdict(NamedTuple):
@@ -60,6 +62,8 @@ class Verdict(NamedTuple):
     since: str
     # The problems that it counts as inherited.
     old: Sequence[Problem] = ()
+    # With `everything`, the problems that a baseline can list, before they are weighed.
+    standing: Sequence[Problem] = ()
 
     @property
     def change(self) -> Change:

@@ -63,4 +63,4 @@ def triage(state: State, config: Config, uncited: set[str]) -> Triaged:
 
 def _is_on(problem: Problem, config: Config) -> bool:
     # Its peers may yet show an unverified reference to be broken, which is another rule's finding.
-    return problem.rule in (NOTICE, "unverified-ref") or config.severity(problem.rule) != "off"
+    return problem.rule in (NOTICE, "unverified-ref") or config.severity_for(problem) != "off"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from mnemo.core.config.schema import Config
+from mnemo.core.config.severities import Overrides
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.present import present
 from mnemo.core.engine.question import Judged, Question, Verdict
@@ -113,12 +114,17 @@ def _is_citation_of(workspace: Workspace, ref: Ref, resolution: Resolution, want
 def _with_severities(config: Config, overrides: Mapping[str, Severity]) -> Config:
     """Return the configuration with the severities that command-line flags give groups of rules.
 
-    A flag wins over the file, so what `[rules]` says of a single rule in such a group is dropped.
+    A flag wins over the file, so what that says of a single rule in such a group is dropped.
     """
     rules = {}
     for rule, severity in config.rules.items():
         if catalog.rule(rule).group not in overrides:
             rules[rule] = severity
+    rows = []
+    for row in config.policy(Overrides).rows:
+        kept = [pair for pair in row.rules if catalog.rule(pair[0]).group not in overrides]
+        rows.append(row.replace(rules=tuple(kept)))
+    config = config.with_group(Overrides(rows=tuple(rows)))
     return config._replace(rules=rules, rule_groups={**config.rule_groups, **overrides})
 
 

@@ -80,7 +80,8 @@ def weigh(
             continue
         weighed = _weigh_one(changes, census, case)
         member = Member(case.cited, case.sought, weighed.problem)
-        if weighed.herd and change.new_config.severity(UNVERIFIED_REF) in ("info", "off"):
+        if_unverified = change.new_config.severity(UNVERIFIED_REF, problem.place.path)
+        if weighed.herd and if_unverified in ("info", "off"):
             # A waiver on one member must not hide the others.
             is_set_apart = is_waived(change.after, problem._replace(rule=HERD_RULE))
             herds[weighed.herd, is_set_apart].append(member)

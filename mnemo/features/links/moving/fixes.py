@@ -159,7 +159,7 @@ def _restyle_links(draft: Draft, files: Collection[str] | None) -> int:
     for problem in state.all_problems():
         if not problem.ref or not problem.repair:
             continue
-        if problem.waived or draft.base.config.severity(problem.rule) == "off":
+        if problem.waived or draft.base.config.severity_for(problem) == "off":
             continue
         if files is None or problem.place.path in files:
             rewriter.readdress(problem.place.path, problem.ref, problem.repair)

@@ -1,0 +1,47 @@
+"""Applying the baseline to an audit."""
+
+from typing import NamedTuple
+
+from mnemo.core.engine import baseline, blame
+from mnemo.core.index.change import Change
+from mnemo.core.model.findings import NOTICE, Place, Problem
+from mnemo.core.model.wording import plural
+from mnemo.core.snapshot.repository import Repository
+
+
+class Debt(NamedTuple):
+    # The problems that the baseline lists.
+    listed: list[Problem]
+    # Each group of problems that was given, without those.
+    unlisted: list[list[Problem]]
+    notices: list[Problem]
+
+
+def apply_baseline(change: Change, repository: Repository | None, *groups: list[Problem]) -> Debt:
+    """Set apart the problems that the baseline lists, and say what it holds back.
+
+    `repository` is None if the rules that read git's history did not run.
+    """
+    workspace = change.after
+    problems = blame.oldest_first((problem for group in groups for problem in group), change)
+    rows = [baseline.row_of(workspace, problem) for problem in problems]
+    comparison = baseline.compare(rows, baseline.rows_in(workspace), workspace)
+    listed = []
+    for problem, is_known in zip(problems, comparison.is_known, strict=True):
+        if is_known:
+            listed.append(problem)
+    known = set(map(id, listed))
+    unlisted = [[problem for problem in group if id(problem) not in known] for group in groups]
+
+    place = Place(workspace.inputs.baseline_path)
+    notices = []
+    if listed:
+        message = f"holds back {plural(len(listed), 'old finding')}"
+        if unread := {problem.place.path for problem in listed if problem.rule == "unreadable"}:
+            message += f", and {plural(len(unread), 'file')} cannot be checked in full"
+        notices.append(Problem(NOTICE, place, "", message, "`--no-baseline` lists them"))
+    # Without all of git's history, some rows are not looked for.
+    if comparison.unused and repository and not repository.is_shallow:
+        message = f"lists {plural(comparison.unused, 'repaired fault')}"
+        notices.append(Problem(NOTICE, place, "", message, "run `mnemo baseline --prune`"))
+    return Debt(listed, unlisted, notices)

@@ -13,6 +13,7 @@ from mnemo.frontend.output import (
     INTERRUPTED,
     PASSED,
     REJECTED,
+    ReportOptions,
     complain,
     output_report,
     say,
@@ -113,7 +114,7 @@ def _run_as_hook(arguments: list[str]) -> int:
     if "--workspace" in arguments:
         os.chdir(arguments[-1])
     with open_gate_with(FEATURES) as gate:
-        return output_report(gate, gate.report(hook_question(gate)))
+        return output_report(gate, gate.report(hook_question(gate)), ReportOptions())
 
 
 def _run_with_parser(arguments: list[str]) -> int:

@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, TextIO, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TextIO, TypeVar
 
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Report
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-FORMATS = ("text", "json", "github", "sarif")
+FORMATS = ("text", "concise", "json", "github", "gitlab", "sarif")
 
 # The exit statuses.
 PASSED = 0
@@ -76,12 +76,34 @@ def notify(notices: Iterable[str]) -> None:
         _say_labelled("notice", notice, "blue")
 
 
-def output_report(
-    gate: "Gate", report: Report, style: str = "text", output: str | None = None
-) -> int:
-    """Print a report in the format `style`, or save it to `output`. Give the exit status."""
+class ReportOptions(NamedTuple):
+    """What the command line asks of a report."""
+
+    # One of `FORMATS`.
+    style: str = "text"
+    # The file to write it to.
+    output: str | None = None
+    # Only the findings of these rules, and that concern these paths from the repository's top.
+    rules: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()
+    # Count the findings by rule, and do not list them.
+    statistics: bool = False
+    no_cache: bool = False
+
+    def chosen_from(self, report: Report) -> Report:
+        if not self.rules and not self.places:
+            return report
+        from mnemo.frontend.selection import selected
+
+        return selected(report, self.rules, self.places)
+
+
+def output_report(gate: "Gate", report: Report, options: ReportOptions) -> int:
+    """Print a report, or save it to a file, as `options` ask. Give the exit status."""
+    report = options.chosen_from(report)
     notify(report.notices)
-    text = _rendered(report, style)
+    text = _rendered(report, options)
+    output = options.output
     if output is None or output == "-":
         say(text, end="")
     else:
@@ -90,7 +112,7 @@ def output_report(
 
         save_report(gate, output, unstyled(text))
         say(summary_line(report), err=True)
-    if style == "github":
+    if options.style == "github":
         _append_step_summary(report)
     return exit_status(report.passed)
 
@@ -142,12 +164,21 @@ def _with_bar_if_slow(steps: Iterator[T], label: str, total: int) -> Iterator[T]
     click.echo(_ERASE_PREVIOUS_LINE, nl=False, err=True)
 
 
-def _rendered(report: Report, style: str) -> str:
+def _rendered(report: Report, options: ReportOptions) -> str:
     """Give the report in one of `FORMATS`, loading only that renderer."""
-    if style == "json":
+    style = options.style
+    if options.statistics and style == "json":
+        from mnemo.frontend.rendering.brief import statistics_as_json as render
+    elif options.statistics:
+        from mnemo.frontend.rendering.brief import statistics as render
+    elif style == "concise":
+        from mnemo.frontend.rendering.brief import render
+    elif style == "json":
         from mnemo.frontend.rendering.data import render
     elif style == "github":
         from mnemo.frontend.rendering.github import render
+    elif style == "gitlab":
+        from mnemo.frontend.rendering.gitlab import render
     elif style == "sarif":
         from mnemo.frontend.rendering.sarif import render
     else:

@@ -19,7 +19,9 @@ _OWN_FORMATS = (
     # An empty file.
     rb"\A\s*\Z",
     # A report or a graph as JSON.
-    rb'\A\{\s*"version": 1,\s*"(?:findings|nodes)"',
+    rb'\A\{\s*"version": 1,\s*"(?:findings|statistics|nodes)"',
+    # GitLab's Code Quality.
+    rb'\A\[\s*(?:\]\s*\Z|\{\s*"description": .*\s*"check_name")',
     # SARIF.
     rb'(?s)\A\{\s*"\$schema": "[^"]*sarif.*"name": "mnemo"',
     # A graph for Graphviz, and one for Mermaid.

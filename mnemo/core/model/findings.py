@@ -1,5 +1,6 @@
 """What rules yield (`Problem`) and what users get (`Finding`, `Report`)."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from mnemo.core.model.refs import Ref
@@ -101,6 +102,18 @@ class Finding(NamedTuple):
     related: tuple[Related, ...]
     source_line: str
     commit: str = ""
+
+    @property
+    def needs_review(self) -> bool:
+        """Whether it asks for a person's consent: to an amendment, a waiver or a weaker check."""
+        return self.rule == "policy-weakened"
+
+
+def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    """Sort findings by severity. Within one, those that need a review come first."""
+    return sorted(
+        findings, key=lambda finding: (SEVERITIES.index(finding.severity), not finding.needs_review)
+    )
 
 
 class Report(NamedTuple):

@@ -8,7 +8,7 @@ import click
 from mnemo.core.model.findings import Finding, Severity
 from mnemo.features.citations.audit import CodeAudit, audit_code
 from mnemo.frontend.options import report_options
-from mnemo.frontend.output import notify, output_report, say
+from mnemo.frontend.output import ReportOptions, notify, output_report, say
 from mnemo.frontend.rendering.data import dumps
 from mnemo.frontend.session import open_gate
 
@@ -38,9 +38,7 @@ def validate_code_refs(
     severity_binding: Severity | None,
     filter_id: str | None,
     legacy_json: bool,
-    style: str,
-    output: str | None,
-    no_cache: bool,
+    options: ReportOptions,
 ) -> int:
     """Report only the findings about code citations."""
     overrides: dict[str, Severity] = {}
@@ -48,7 +46,7 @@ def validate_code_refs(
         overrides["severity_missing"] = severity_missing
     if severity_binding:
         overrides["severity_binding"] = severity_binding
-    with open_gate(no_cache=no_cache) as gate:
+    with open_gate(no_cache=options.no_cache) as gate:
         audit = audit_code(gate, overrides, filter_id)
     if audit is None:
         reason = "the configuration has no [code_refs] table, so no code was scanned"
@@ -57,7 +55,8 @@ def validate_code_refs(
         notify([reason])
         return 0
     if not legacy_json:
-        return output_report(gate, audit.report, style, output)
+        return output_report(gate, audit.report, options)
+    audit = audit._replace(report=options.chosen_from(audit.report))
     notify(audit.report.notices)
     say(dumps(_as_rust_json(audit, filter_id)), end="")
     return 0 if audit.report.passed else 1

@@ -3,7 +3,8 @@
 import re
 
 from mnemo.core.model import paths
-from mnemo.core.model.findings import Finding, Report
+from mnemo.core.model.findings import Finding, Report, gravest_first
+from mnemo.core.model.wording import shorten
 from mnemo.frontend.rendering.colour import unstyled
 from mnemo.frontend.rendering.escape import encodable, log_line, printable
 from mnemo.frontend.rendering.text import summary_line
@@ -13,6 +14,7 @@ _LEVELS = {"reject": "error", "warn": "warning", "info": "notice"}
 SUMMARY_LIMIT = 1024 * 1024
 # Kept free for the line that counts the findings which did not fit.
 _CLOSING_LINE_BYTES = 200
+_MAX_IN_ALERT = 20
 # What GitHub reads as Markdown, HTML, maths, a mention, an issue or an emoji.
 _MARKUP = r"[\\`*_\[\]<>|&~$@#!:]"
 
@@ -24,7 +26,9 @@ def repository_path(report: Report, path: str) -> str:
 
 def render(report: Report) -> str:
     """Return the report as GitHub Actions commands that annotate each finding, then the verdict."""
-    lines = [_annotation(report, finding) for finding in report.findings]
+    # GitHub shows only the first ten of each level, so what needs a review goes first.
+    ordered = sorted(report.findings, key=lambda finding: not finding.needs_review)
+    lines = [_annotation(report, finding) for finding in ordered]
     lines.append(unstyled(summary_line(report)))
     return "\n".join(lines) + "\n"
 
@@ -39,6 +43,8 @@ def _annotation(report: Report, finding: Finding) -> str:
         "endColumn": max(finding.column, finding.end_column - 1),
         "title": f"mnemo {finding.rule}",
     }
+    if finding.needs_review:
+        properties["title"] = f"mnemo {finding.rule}: needs your review"
     listed = ",".join(f"{key}={_escape_property(str(value))}" for key, value in properties.items())
     message = _escape_message(_annotation_text(report, finding))
     return f"::{_LEVELS[finding.severity]} {listed}::{message}"
@@ -74,13 +80,13 @@ def step_summary(report: Report, room: int = SUMMARY_LIMIT) -> str:
     It is needed because GitHub shows only ten annotations of each level.
     """
     lines = ["### mnemo", "", escape_markdown(unstyled(summary_line(report))), ""]
+    lines += _review_alert(report)
     for notice in report.notices:
         lines.append(f"> {escape_markdown(notice)}\n")
     if report.findings:
         lines += ["| Severity | Rule | Place | Finding | What to do |", "|---|---|---|---|---|"]
     used = len("\n".join(lines).encode()) + _CLOSING_LINE_BYTES
-    severities = list(_LEVELS)
-    ordered = sorted(report.findings, key=lambda finding: severities.index(finding.severity))
+    ordered = gravest_first(report.findings)
     for rows_shown, finding in enumerate(ordered):
         row = _table_row(report, finding)
         used += len(row.encode()) + 1
@@ -89,6 +95,20 @@ def step_summary(report: Report, room: int = SUMMARY_LIMIT) -> str:
             break
         lines.append(row)
     return "\n".join(lines) + "\n"
+
+
+def _review_alert(report: Report) -> list[str]:
+    """Return the lines of a box that lists the amendments, waivers and weakened checks, if any."""
+    findings = [finding for finding in report.findings if finding.needs_review]
+    if not findings:
+        return []
+    lines = ["> [!IMPORTANT]", "> **Needs your review.** This change loosens the checks:", ">"]
+    for finding in findings[:_MAX_IN_ALERT]:
+        place = f"{repository_path(report, finding.path)}:{finding.line}"
+        lines.append(f"> - {escape_markdown(f'{place}: {shorten(finding.message, 300)}')}")
+    if unshown := findings[_MAX_IN_ALERT:]:
+        lines.append(f"> - and {len(unshown):,} more, in the table")
+    return [*lines, ""]
 
 
 def _table_row(report: Report, finding: Finding) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from mnemo.core.model import catalog
-from mnemo.core.model.findings import Finding, Related, Report
+from mnemo.core.model.findings import Finding, Related, Report, gravest_first
 from mnemo.core.model.version import __version__
 from mnemo.frontend.rendering.data import dumps
 from mnemo.frontend.rendering.escape import printable
@@ -15,6 +15,7 @@ from mnemo.frontend.rendering.github import repository_path
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+_MAX_RESULTS = 25_000
 _LEVELS = {"reject": "error", "warn": "warning", "info": "note"}
 # In a SARIF message, brackets make links and braces make placeholders.
 _MESSAGE_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
@@ -22,9 +23,10 @@ _MESSAGE_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{
 
 def render(report: Report) -> str:
     """Return the report as a SARIF log of one run, which describes only the rules that fired."""
+    report = _capped(report)
     rule_ids = sorted({finding.rule for finding in report.findings})
     results = []
-    for finding, fingerprint in zip(report.findings, _fingerprints(report), strict=True):
+    for finding, fingerprint in zip(report.findings, fingerprints(report), strict=True):
         results.append(_result(report, finding, rule_ids.index(finding.rule), fingerprint))
     driver = {"name": "mnemo", "version": __version__, "rules": list(map(_rule, rule_ids))}
     notifications = []
@@ -39,20 +41,30 @@ def render(report: Report) -> str:
     return dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _fingerprints(report: Report) -> list[str]:
+def _capped(report: Report) -> Report:
+    """Return the report with no more findings than code scanning takes, the gravest first."""
+    left_out = len(report.findings) - _MAX_RESULTS
+    if left_out <= 0:
+        return report
+    notice = f"the mildest {left_out:,} findings are left out, or code scanning would refuse this"
+    kept = gravest_first(report.findings)[:_MAX_RESULTS]
+    return report._replace(findings=tuple(kept), notices=(*report.notices, notice))
+
+
+def fingerprints(report: Report) -> list[str]:
     """Return a hash for each finding, by which code scanning knows it in the next run.
 
     It holds no line number, so that it survives edits. Equal findings are numbered instead.
     """
     occurrences: Counter[tuple[str, ...]] = Counter()
-    fingerprints = []
+    hashes = []
     for finding in report.findings:
         path = repository_path(report, finding.path)
         identity = (finding.rule, path, finding.subject, finding.commit)
         occurrences[identity] += 1
         numbered = ascii((*identity, occurrences[identity]))
-        fingerprints.append(hashlib.sha256(numbered.encode()).hexdigest()[:32])
-    return fingerprints
+        hashes.append(hashlib.sha256(numbered.encode()).hexdigest()[:32])
+    return hashes
 
 
 def _rule(rule_id: str) -> dict[str, Any]:

@@ -88,12 +88,17 @@ def _place(path: str, line: int, column: int) -> str:
     return log_line(f"{printable(path)}:{line}:{column}")
 
 
+def headline(finding: Finding) -> str:
+    """Return a finding's first line: `a.md:3:1: reject[broken-link] MESSAGE`."""
+    label = styled(f"{finding.severity}[{finding.rule}]", fg=_COLOURS[finding.severity], bold=True)
+    place = styled(_place(finding.path, finding.line, finding.column) + ":", bold=True)
+    return f"{place} {label} {safe_mid_line(finding.message)}"
+
+
 def _finding_lines(finding: Finding) -> Iterator[str]:
     """Yield a finding's headline, its source with carets below, its related places and its hint."""
     colour = _COLOURS[finding.severity]
-    label = styled(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True)
-    place = styled(_place(finding.path, finding.line, finding.column) + ":", bold=True)
-    yield f"{place} {label} {safe_mid_line(finding.message)}"
+    yield headline(finding)
     margin = " " * (len(str(finding.line)) + 2)
     if finding.source_line and not finding.source_line.isspace():
         before, marked, after = excerpt(finding)

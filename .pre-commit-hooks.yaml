@@ -1,4 +1,4 @@
-# Deleted files are never passed to a hook, so both hooks always run and take no file names.
+# Deleted files are never passed to a hook, so these hooks always run and take no file names.
 # Without `verbose`, the warnings of a commit that passes would be hidden.
 - id: mnemo
   name: mnemo
@@ -9,6 +9,16 @@
   pass_filenames: false
   verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push]
+  minimum_pre_commit_version: "3.2.0"
+# It stages nothing: pre-commit could then not put back the unstaged edits that it has set aside.
+- id: mnemo-fix
+  name: mnemo fix
+  description: Repair the references that a move or a renumbering broke.
+  entry: mnemo fix --apply
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit]
   minimum_pre_commit_version: "3.2.0"
 - id: mnemo-validate-workspace
   name: mnemo validate-workspace

@@ -5,6 +5,7 @@ import os
 import click
 
 from mnemo.core.edit.diff import diff_lines
+from mnemo.core.edit.staging import IndexDraft
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
@@ -23,14 +24,20 @@ commands = click.Group()
 
 @commands.command()
 @click.option("--apply", is_flag=True, help="Write the repairs instead of printing them.")
+@click.option("--stage", is_flag=True, help="With --apply, stage the repairs and nothing else.")
 @click.option("--base", metavar="REV", help="Repair what the branch broke since it left REV.")
-def fix(apply: bool, base: str | None) -> None:
+def fix(apply: bool, stage: bool, base: str | None) -> None:
     """Repair the references that a move or renumbering broke.
 
     The working tree is compared with HEAD. Only repairs with one right answer are made.
     """
+    if stage and not apply:
+        raise click.UsageError("--stage needs --apply")
     with open_draft() as draft:
         repaired = repairs.fix(draft, base)
+        if stage:
+            _apply_and_stage(draft, repaired, base)
+            return
         if apply:
             draft.apply()
         else:
@@ -47,6 +54,27 @@ def fix(apply: bool, base: str | None) -> None:
         )
     else:
         say_escaped("Nothing to repair.", err=True)
+    _list_unrepaired(repaired)
+
+
+def _apply_and_stage(draft: Draft, repaired: repairs.Repaired, base: str | None) -> None:
+    """Write the repairs, and make those that the staged change needs in git's index as well.
+
+    The index is repaired by itself, so that a file's other edits stay unstaged.
+    """
+    staged = IndexDraft(draft.gate)
+    repaired_in_index = repairs.fix(staged, base)
+    draft.apply()
+    staged.stage()
+    if staged.writes:
+        say_escaped(f"Repaired and staged {_count_rewrites(staged, repaired_in_index)}.")
+    elif not draft.writes:
+        say_escaped(
+            "Nothing can be repaired." if repaired.unrepaired else "Nothing to repair.", err=True
+        )
+    for path in sorted(draft.writes.keys() - staged.writes.keys()):
+        shown = draft.base.scope.show(path)
+        say_escaped(f"Repaired but not staged, since what broke it is not: {shown}", err=True)
     _list_unrepaired(repaired)
 
 

@@ -13,13 +13,13 @@ from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Place
 from mnemo.core.model.locator import Locator
-from mnemo.core.model.refs import AS_TEXT, SETTING, Ref, Splice, Target
+from mnemo.core.model.refs import AS_TEXT, PATH, SETTING, Ref, Splice, Target
 from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import Lines
 from mnemo.core.refs.follow import Followed, follow
 from mnemo.core.refs.intended_paths import keep_intended_path
-from mnemo.core.refs.kind import Drift, drifted
+from mnemo.core.refs.kind import Drift, drifted, resolve
 from mnemo.formats.spelling import address_span
 from mnemo.rewriting.editable import Editable
 from mnemo.rewriting.respelling import FileEdits, Respelling
@@ -83,8 +83,32 @@ class Rewriter:
         # The loop misses links to files that git does not track, such as a built page, and mere
         # mentions, such as a path in prose.
         self._repair_links_to_untracked_paths(change, files)
-        self._repair_stale_mentions(change, files)
+        self._repair_stale_mentions(drifted(change), files)
+        if change.catching_up:
+            self._follow_rebase(change, change.catching_up(), files)
         return unrepaired
+
+    def _follow_rebase(
+        self, change: Change, catching_up: Change, files: Collection[str] | None
+    ) -> None:
+        """Repair the references that a branch wrote, and whose targets its base has moved since.
+
+        Only those that lead nowhere count. One that resolves may have been brought up to date.
+        """
+        for path in change.paths:
+            if files is not None and path not in files:
+                continue
+            for ref in self.workspace.refs(path):
+                if change.ref_before(path, ref) or not resolve(change.after, path, ref).dangles:
+                    continue
+                followed = follow(catching_up, path, ref)
+                if followed and followed.repair:
+                    self.respell(path, ref, followed.repair, followed.splices)
+        paths_named = []
+        for drift in drifted(catching_up):
+            if drift.ref.kind == PATH and change.ref_before(drift.path, drift.ref) is None:
+                paths_named.append(drift)
+        self._repair_stale_mentions(paths_named, files)
 
     def follow_includes(self, verdict: Verdict) -> None:
         """Plan repairs only for the includes that make a file part of a page.
@@ -129,16 +153,18 @@ class Rewriter:
                 elif respelled:
                     self.readdress(path, ref, respelled.text)
 
-    def _repair_stale_mentions(self, change: Change, files: Collection[str] | None) -> None:
-        """Repair the mentions that `change` made stale, such as a path in prose or a snippet.
+    def _repair_stale_mentions(
+        self, drifts: Iterable[Drift], files: Collection[str] | None
+    ) -> None:
+        """Repair the mentions that a change made stale, such as a path in prose or a snippet.
 
-        `Workspace.refs` leaves those out, so `drifted` finds them. `files` limits the search.
+        `Workspace.refs` leaves those out. `files` limits the repairs.
         """
         # A mention is skipped if it lies in text that another repair replaces already: the label
         # of a repaired link, or a code block that is rewritten whole.
         respelled_spans = {path: _spans_of(repairs) for path, repairs in self._repairs.items()}
         replaced_blocks: defaultdict[str, list[range]] = defaultdict(list)
-        for drift in drifted(change):
+        for drift in drifts:
             path, ref = drift.path, drift.ref
             if files is not None and path not in files:
                 continue

@@ -57,6 +57,8 @@ class Advisor:
         if change.paths:
             asides = self._fate_of_target(cited, resolution)
             followed = follow(change, cited.path, ref)
+        if followed is None and change.catching_up and resolution.dangles:
+            followed = follow(change.catching_up(), cited.path, ref)
 
         hint = problem.hint
         if followed and followed.repair:

@@ -10,6 +10,7 @@ from mnemo.core.model import catalog
 from mnemo.core.model.findings import NOTICE, Problem, Severity, milder, stricter
 from mnemo.core.rules import rules_for
 from mnemo.core.snapshot.merges import Merge
+from mnemo.core.snapshot.tree import Overlay
 
 
 def change_between(
@@ -25,6 +26,19 @@ def change_between(
     old = states.of(before.snapshot, before.scope).workspace
     new = states.of(after.snapshot, after.scope).workspace
     return Change(old, new, before.config, after.config, moves)
+
+
+def catching_up(states: KnownStates, question: Question, change: Change) -> Change:
+    """Return the change that a rebase made to a branch, as a merge would have shown it.
+
+    It leads from the branch's files, laid over the commit that they were first written on, to what
+    is being checked. `change` is the branch's own.
+    """
+    assert question.branch_start is not None
+    after = question.after
+    own_files = {path: after.snapshot.node(path) for path in change.paths}
+    as_written = Overlay(question.branch_start, own_files)
+    return change_between(states, with_config(change.after.loader, as_written, after.config), after)
 
 
 def run_change_rules(states: KnownStates, question: Question) -> list[Judged]:

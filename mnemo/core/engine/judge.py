@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from mnemo.core.engine import blame
-from mnemo.core.engine.change_rules import change_between, judge_changes, severity_of
+from mnemo.core.engine.change_rules import catching_up, change_between, judge_changes, severity_of
 from mnemo.core.engine.known_states import KnownStates
 from mnemo.core.engine.question import Judged, Question, Verdict
 from mnemo.core.engine.sides import ConfiguredSnapshot
@@ -30,6 +31,8 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     state = states.of(after.snapshot, after.scope)
     changes = [change_between(states, parent, after, question.moves) for parent in parents]
     change = changes[0]
+    if question.branch_start and not question.everything:
+        change.catching_up = cache(partial(catching_up, states, question, change))
 
     # The rules that read one snapshot: list what no parent had.
     earlier = [(parent.before, parent.old_config) for parent in changes]

@@ -9,6 +9,7 @@ from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Problem, Severity
 from mnemo.core.snapshot.merges import Merge
 from mnemo.core.snapshot.repository import Repository
+from mnemo.core.snapshot.tree import Snapshot
 
 
 class Judged(NamedTuple):
@@ -39,6 +40,8 @@ class Question(NamedTuple):
     history: Sequence[Judged] | None = None
     # The merges that were committed between the parents and `after`.
     merges: Sequence[Merge] = ()
+    # For a branch that was brought up to date, the files on which it was first written.
+    branch_start: Snapshot | None = None
     # It is mnemo's own plan, which is not to spread an old fault by copying it.
     is_draft: bool = False
     # With `everything`, the faults that the baseline lists still count as inherited.

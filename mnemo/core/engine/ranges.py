@@ -9,7 +9,7 @@ from mnemo.core.engine.question import Question
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.snapshot.merges import merges_between
 from mnemo.core.snapshot.repository import FETCH_ADVICE, Repository
-from mnemo.core.snapshot.tree import changed_paths
+from mnemo.core.snapshot.tree import Snapshot, changed_paths
 
 
 class Range(NamedTuple):
@@ -88,8 +88,32 @@ def range_question(gate: Gate, commits: Range, *, everything: bool = False) -> Q
     if commits.merged:
         parents.append(commits.merged)
     question = gate.question(head, parents, everything=everything)
-    merges = tuple(merges_between(gate.repo, parents, commits.head))
-    return question._replace(since=commits.name or commits.base[:12], merges=merges)
+    return with_history(gate, question, commits)
+
+
+def with_history(gate: Gate, question: Question, commits: Range) -> Question:
+    """Add to a request what happened between the range's ends: merges, and a rebase."""
+    assert commits.base is not None
+    bases = [commit for commit in (commits.base, commits.merged) if commit]
+    merges = tuple(merges_between(gate.repo, bases, commits.head))
+    return question._replace(
+        since=commits.name or commits.base[:12],
+        merges=merges,
+        branch_start=start_of(gate.repo, commits),
+    )
+
+
+def start_of(repository: Repository, commits: Range) -> Snapshot | None:
+    """Return the files that a range was first written on, if its base has moved on since."""
+    # A range that took in the default branch shows what that did by itself.
+    if commits.base is None or commits.merged:
+        return None
+    from mnemo.core.snapshot.branch_start import branch_start
+
+    start = branch_start(repository, commits.base, commits.head)
+    if start is None:
+        return None
+    return repository.snapshot(start)
 
 
 def worktree_question(gate: Gate, base: str | None = None, *, everything: bool = False) -> Question:
@@ -101,10 +125,8 @@ def worktree_question(gate: Gate, base: str | None = None, *, everything: bool =
     if base is None:
         return gate.uncommitted(everything=everything)
     commits = since_fork(gate.repo, base)
-    assert commits.base is not None
     question = gate.question(gate.working_tree(), [commits.base], everything=everything)
-    merges = tuple(merges_between(gate.repo, [commits.base], commits.head))
-    return question._replace(since=base, merges=merges)
+    return with_history(gate, question, commits)
 
 
 def hook_question(gate: Gate, *, everything: bool = False) -> Question:

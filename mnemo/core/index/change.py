@@ -43,6 +43,9 @@ class Change:
         self.planned_section_ids = section_ids or {}
         # The merges that it consists of, or has on its way. The engine fills them in.
         self.merges: Sequence[Merge] = ()
+        # For a branch that was brought up to date, gives what that did to the branch's files: the
+        # change from the branch as it was first written to `after`. The engine fills it in.
+        self.catching_up: Callable[[], Change] | None = None
         self.moved_to = cache(self._moved_to)
         self._planned_moves = moves
         self._derived: dict[tuple[object, str], Any] = {}

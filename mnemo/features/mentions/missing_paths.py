@@ -11,11 +11,12 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import NOTICE, Place, Problem
 from mnemo.core.model.refs import IN_IMPORT, IN_SETTINGS, IN_TREE, IN_URL, Reach, Ref, Target
+from mnemo.core.model.roles import Role
 from mnemo.core.model.similarity import MISSPELT_FILE_NAME, near_miss
 from mnemo.core.refs.kind import Drift, resolve
 from mnemo.core.snapshot.departures import Departure, departures
 from mnemo.core.snapshot.repository import Repository
-from mnemo.features.mentions.files import PathMention, checked_path_mentions
+from mnemo.features.mentions.files import PathMention, checked_path_mentions, fate_of_path
 from mnemo.features.mentions.names import files_mentioning, mentions_in
 from mnemo.features.mentions.path_lookup import candidate_paths
 from mnemo.features.mentions.problems import stale_problem
@@ -82,7 +83,7 @@ def _missing_file(change: Change, path: str, ref: Ref) -> str:
     """Give the path of the nonexistent file that a mention names, or "" if none is to report.
 
     Its folder must exist, or the mention may be about another project. A file that git ignores does
-    not count, nor one that this change removed, which `stale-path` reports.
+    not count, nor one that this change or a rebase removed, which `stale-path` reports.
     """
     after = change.after
     if not resolve(after, path, ref).dangles:
@@ -90,6 +91,8 @@ def _missing_file(change: Change, path: str, ref: Ref) -> str:
     candidates = candidate_paths(after, path, ref._replace(text=unquote(ref.text)))
     for candidate in candidates:
         if is_ignored(after, candidate) or change.before.find(candidate):
+            return ""
+        if change.catching_up and change.catching_up().before.find(candidate):
             return ""
     for candidate in candidates:
         if ref.surrounding == IN_URL or after.find(paths.parent(candidate)):
@@ -113,6 +116,26 @@ def _unknown_path_problem(workspace: Workspace, path: str, ref: Ref, file: str) 
         message,
         hint,
     )
+
+
+def overtaken_paths(change: Change) -> Iterator[Problem]:
+    """Report the paths that a branch wrote while they existed, and that a rebase has taken away.
+
+    They only warn, since the author may have written one after the rebase, on purpose.
+    """
+    assert change.catching_up is not None
+    if not any(Role.MENTIONS in change.after.roles(path) for path in change.paths):
+        return
+    catching_up = change.catching_up()
+    kind = PathMention()
+    drifts_of = defaultdict(list)
+    for drift in kind.drifted(catching_up):
+        if change.ref_before(drift.path, drift.ref) is None:
+            gone = kind.what_is_gone(catching_up, drift)
+            drifts_of[gone].append(drift._replace(is_sure=False))
+    for gone, drifts in drifts_of.items():
+        fate = fate_of_path(catching_up, gone.path)
+        yield stale_problem(change.after, kind, gone, fate, drifts)
 
 
 def gone_earlier(change: Change, repository: Repository) -> Iterator[Problem]:

@@ -35,6 +35,15 @@ def newly_unknown(change: Change) -> Iterator[Problem]:
         yield from written_by(change, docs)
 
 
+@on_change
+def moved_under_the_branch(change: Change) -> Iterator[Problem]:
+    """Report the paths that a branch names, and that its base has moved or removed since."""
+    if change.catching_up and risks.is_checked(change):
+        from mnemo.features.mentions.missing_paths import overtaken_paths
+
+        yield from overtaken_paths(change)
+
+
 @on_audit
 def long_wrong(change: Change, repository: Repository) -> Iterator[Problem]:
     """Report the paths and the names that were wrong before the uncommitted change too."""

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mnemo.core.edit.transaction import Draft, UnrepairedByPlace, messages_by_place
-from mnemo.core.engine.question import Judged
-from mnemo.core.engine.ranges import since_fork
+from mnemo.core.engine.question import Judged, Question
+from mnemo.core.engine.ranges import since_fork, start_of
 from mnemo.core.model.errors import RefusedError
 from mnemo.features.links.moving import fixes, planning
 from mnemo.features.links.moving.leftovers import Leftovers
@@ -38,8 +38,15 @@ def fix(draft: Draft, base: str | None = None) -> Repaired:
     It is compared with HEAD or, given `base`, with the commit where the branch left that.
     """
     gate = draft.gate
-    parents = gate.parents if base is None else [since_fork(gate.repo, base).base]
-    repairs = fixes.repair(draft, lambda: gate.question(draft.snapshot(), parents))
+    parents, start = gate.parents, None
+    if base is not None:
+        commits = since_fork(gate.repo, base)
+        parents, start = [commits.base], start_of(gate.repo, commits)
+
+    def question() -> Question:
+        return gate.question(draft.snapshot(), parents)._replace(branch_start=start)
+
+    repairs = fixes.repair(draft, question)
     draft.update_derived_files()
     # Refuse a repair that breaks something, but not one that only uncovers an old finding.
     draft.verify(repairs.was_hidden)

@@ -1,8 +1,8 @@
 """Changing another tool's JSON, TOML or YAML settings, and keeping the rest as it is written."""
 
 import json
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any
 
@@ -12,16 +12,20 @@ import yaml
 from mnemo.core.edit.textfile import rewritten, text_of
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model.errors import MnemoError
-from mnemo.rewriting import yamltext
+from mnemo.rewriting import json_editing, yamltext
 
 Settings = dict[str, Any]
 _YAML_SUFFIXES = (".yml", ".yaml")
-_DEFAULT_JSON_INDENT = "  "
 
 
-def read_settings(draft: Draft, path: str) -> Settings:
-    """Return the settings in a JSON, TOML or YAML file. A file that is absent or blank has none."""
+def read_settings(draft: Draft, path: str, *, has_comments: bool = False) -> Settings:
+    """Return the settings in a JSON, TOML or YAML file. A file that is absent or blank has none.
+
+    JSON may hold comments if its tool allows that (`has_comments`), or if it is named `.jsonc`.
+    """
     text = text_of(draft.read(path), path).decode()
+    if has_comments or path.endswith(".jsonc"):
+        text = json_editing.without_comments(text)
     try:
         settings = _parse(text, path)
     except (ValueError, RecursionError, yaml.YAMLError) as error:
@@ -45,17 +49,17 @@ def _parse(text: str, path: str) -> object:
     return json.loads(text)
 
 
-def edit_settings(draft: Draft, path: str, change: Callable[[Settings], object]) -> None:
+def edit_settings(
+    draft: Draft, path: str, change: Callable[[Settings], object], *, has_comments: bool = False
+) -> None:
     """Let `change` alter a JSON, TOML or YAML file's settings in place, and plan the write.
 
     `change` may add keys, append items, and remove either. If it does nothing, nothing is written.
     """
-    old = read_settings(draft, path)
+    old = read_settings(draft, path, has_comments=has_comments)
     new = deepcopy(old)
-    try:
+    with expecting_known_shape(f"edit {path}"):
         change(new)
-    except (AttributeError, TypeError):
-        raise MnemoError(f"cannot edit {path}: its settings have an unknown shape") from None
     if new == old:
         return
     text = text_of(draft.read(path), path).decode()
@@ -63,19 +67,27 @@ def edit_settings(draft: Draft, path: str, change: Callable[[Settings], object])
     draft.write(path, rewritten(draft.read(path), new_text, path))
 
 
+@contextmanager
+def expecting_known_shape(action: str) -> Iterator[None]:
+    """Turn a failure over a value of the wrong type into an error: `cannot ACTION: ...`."""
+    try:
+        yield
+    except (AttributeError, TypeError):
+        raise MnemoError(f"cannot {action}: its settings have an unknown shape") from None
+
+
 def _with_settings(text: str, path: str, old: Settings, new: Settings) -> str:
     """Return the text of a file that holds the settings `old`, changed so that it holds `new`."""
-    if path.endswith(_YAML_SUFFIXES):
-        new_text = yamltext.with_data(text, old, new)
-        if new_text is None:
-            raise MnemoError(f"cannot edit {path} without rewriting what it has")
-        return new_text
     if path.endswith("toml"):
         # tomlkit's tables carry their own comments and layout.
         return tomlkit.dumps(new)
-    first_indent = re.search(r"(?m)^[ \t]+(?=\S)", text)
-    indent = first_indent[0] if first_indent else _DEFAULT_JSON_INDENT
-    return json.dumps(new, indent=indent, ensure_ascii=False) + "\n"
+    if path.endswith(_YAML_SUFFIXES):
+        new_text = yamltext.with_data(text, old, new)
+    else:
+        new_text = json_editing.with_data(text, new)
+    if new_text is None:
+        raise MnemoError(f"cannot edit {path} without rewriting what it has")
+    return new_text
 
 
 def table(settings: Settings, *keys: str) -> Any:

@@ -35,7 +35,8 @@ _PLACEHOLDERS = ("", "~", "null", "none", "n/a")
 # What follows a key on its line: `: "a"`, `: 'a'`, or `: a` up to a comment.
 _COLON_AND_VALUE = rb""" *: *("[^"\n]*"|'[^\n]*'|[^#\n]*[^\s#])"""
 _QUOTES = ('"', "'")
-_DUMP_WIDTH = 200
+# A command stays on one line, where people and scripts search for it.
+_DUMP_WIDTH = 10_000
 
 
 class _Scalar(NamedTuple):
@@ -333,6 +334,8 @@ def _mapping_edits(text: str, node: yaml.Node, old: Any, new: Any) -> Iterator[_
             continue
         elif _is_block(value_node) and new_value:
             yield from _block_edits(text, value_node, old_value, new_value)
+        elif edit := _edit_at_end_of_inline_list(value_node, old_value, new_value):
+            yield edit
         else:
             # A scalar, an inline value, or one that is now empty and needs `{}` or `[]`.
             yield _Edit(start, end, _dump({key: new_value}, column))
@@ -341,6 +344,18 @@ def _mapping_edits(text: str, node: yaml.Node, old: Any, new: Any) -> Iterator[_
     if added:
         _, end = spans[-1]
         yield _Edit(end, end, _dump(added, column))
+
+
+def _edit_at_end_of_inline_list(node: yaml.Node, old: Any, new: Any) -> _Edit | None:
+    """Return the edit for a list such as `[a, b]` that only gains or loses its last word."""
+    if not isinstance(node, yaml.SequenceNode) or not isinstance(new, list) or not old or not new:
+        return None
+    last_end = node.value[-1].end_mark.index
+    if new[:-1] == old and isinstance(new[-1], str):
+        return _Edit(last_end, last_end, f", {_inline_yaml(new[-1])}")
+    if old[:-1] == new:
+        return _Edit(node.value[-2].end_mark.index, last_end, "")
+    return None
 
 
 def _list_edits(text: str, node: yaml.Node, old: Any, new: Any) -> Iterator[_Edit]:

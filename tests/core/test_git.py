@@ -393,3 +393,11 @@ def test_what_is_staged_is_judged_however_many_files_are_read(repo):
     repo.commit().write({name: f"[Gone](gone-{name})\n" for name in names}).git("add", "-A")
     repo.write(dict.fromkeys(names[::2], "Mended, but not staged.\n"))
     repo.report("check").rejects(*(f"broken-link {name}" for name in names))
+
+
+@pytest.mark.parametrize("kind", ["LITERAL", "GLOB", "NOGLOB", "ICASE"])
+def test_inherited_pathspec_variables_change_nothing(docs, kind):
+    variables = {f"GIT_{kind}_PATHSPECS": "1"}
+    docs.write({"a/b/mnemosyne.toml": "", "mnemosyne.toml": None}).commit()
+    assert "a/b" in docs.report("check", env=variables).notices[0]
+    docs.ok("mv", "SPEC.md", "PLAN.md", env=variables)

@@ -91,12 +91,14 @@ class Gate:
     def __exit__(
         self, kind: type[BaseException] | None, _error: object, _trace: TracebackType | None
     ) -> None:
-        """Save to the cache unless the block raised, and close the cache in any case."""
+        """Save to the cache unless the block raised, and close all files in any case."""
         try:
             if kind is None:
                 self.save()
         finally:
             self._cache.close()
+            if self.repository:
+                self.repository.objects.close()
 
     def save(self) -> None:
         """Write the file facts and check results of this run to the cache, for later runs."""

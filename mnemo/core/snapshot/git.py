@@ -16,6 +16,14 @@ _SETTINGS = (
     *("-c", "log.follow=false"),
     *("-c", "color.ui=false"),
 )
+_VARIABLES = {
+    "LC_ALL": "C",
+    "GIT_OPTIONAL_LOCKS": "0",
+    # Replacement objects are local, so honouring them would split the verdict between clones.
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    # A hook inherits these from a command such as `git --literal-pathspecs commit`.
+    **{f"GIT_{kind}_PATHSPECS": "0" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")},
+}
 
 
 class Git(NamedTuple):
@@ -26,13 +34,11 @@ class Git(NamedTuple):
 
     def start(self, *args: str) -> "subprocess.Popen[bytes]":
         """Start git with pipes for all three streams, and return without waiting for it."""
-        # Replacement objects are local, so honouring them would split the verdict between clones.
-        fixed = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1"}
         try:
             return subprocess.Popen(
                 ["git", *_SETTINGS, *args],
                 cwd=self.folder,
-                env={**os.environ, **self.env, **fixed},
+                env={**os.environ, **self.env, **_VARIABLES},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

@@ -70,6 +70,11 @@ class Objects:
                 return Libgit(self.git_dir, self.git.env)
         return None
 
+    def close(self) -> None:
+        """Let go of git's process and of the pack files. A later read opens them again."""
+        _stop(self._readers)
+        vars(self).pop("_libgit", None)
+
     def are_many_blobs_wanted(self) -> bool:
         """Count one more blob that is about to be read, and tell whether they are many by now."""
         self._blobs_wanted += 1

@@ -1,6 +1,7 @@
 """Finding a repository, and naming its commits and snapshots."""
 
 import os
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -143,9 +144,9 @@ class Repository:
             changes[path] = git_node(mode, oid) if mode else None
         return Overlay(head, changes)
 
-    def working_tree(self, head: TreeSnapshot) -> Snapshot:
-        """Return the files on disk, as `git add --all` would stage them."""
-        return Overlay(head, uncommitted_changes(self.git))
+    def working_tree(self, head: TreeSnapshot, only: Sequence[str] = ()) -> Snapshot:
+        """Return the files on disk, as `git add --all` would stage them, or `git add ONLY...`."""
+        return Overlay(head, uncommitted_changes(self.git, only))
 
 
 def _hook_environment(folder: str) -> dict[str, str]:

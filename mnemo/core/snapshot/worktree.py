@@ -5,6 +5,7 @@ Git lists them, because libgit2 runs no filters and takes a sparse checkout's ga
 
 import os
 import stat
+from collections.abc import Sequence
 
 from mnemo.core.snapshot.git import Git
 from mnemo.core.snapshot.tree import (
@@ -26,11 +27,15 @@ _UNMERGED_FIELDS_BEFORE_PATH = 10
 _SYMLINK_MODE = "120000"
 
 
-def uncommitted_changes(git: Git) -> dict[str, Node | None]:
-    """Map each path that differs from HEAD to what is on disk there, or to None if it is gone."""
+def uncommitted_changes(git: Git, only: Sequence[str] = ()) -> dict[str, Node | None]:
+    """Map each path that differs from HEAD to what is on disk there, or to None if it is gone.
+
+    With `only`, no other paths are looked at.
+    """
+    pathspecs = [f":(literal){path}" for path in only]
     options = ("--porcelain=v2", "-z", "--no-renames", "--untracked-files=all")
     changes: dict[str, Node | None] = {}
-    for record in git.records("status", *options, "--ignore-submodules=dirty"):
+    for record in git.records("status", *options, "--ignore-submodules=dirty", "--", *pathspecs):
         if record.startswith(_TRACKED):
             path, node = _tracked_change(git.folder, record)
             changes[path] = node

@@ -1,138 +1,128 @@
 """What an agent is told when it is about to stop, and just after it has edited a file."""
 
-import contextlib
 import os
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable
 
+from mnemo.agents.events import Event, Reply
+from mnemo.agents.own_work import fingerprint, own_work, uncommitted_findings, without
+from mnemo.agents.session import Session
+from mnemo.core.config.schema import CONFIG_NAMES
 from mnemo.core.engine.gate import Gate
-from mnemo.core.index.cache import digest
-from mnemo.core.model.findings import SEVERITIES, Finding
+from mnemo.core.model import paths
+from mnemo.core.model.findings import Finding, Report, gravest_first
 from mnemo.core.model.wording import plural, shorten
+from mnemo.core.snapshot.tree import changed_paths
+from mnemo.frontend.for_agents import FROZEN_RULES, hint_for_agent
 from mnemo.frontend.rendering.escape import printable
 
-Answer = dict[str, Any]
-# The rules that guard what is recorded. Only the user may approve a change to that.
-_FROZEN_RULES = ("frozen-ledger", "frozen-list", "protected-deletion", "raw-changed")
-_RESTORE = "restore it, and append a correction if one is needed; only the user may amend it"
 _MAX_LISTED = 8
 _MESSAGE_CHARACTERS = 200
 _HINT_CHARACTERS = 240
-_REMEMBERED_WARNINGS = 1000
 
 
-def at_stop(gate: Gate, session: str, *, is_retry: bool) -> Answer:
-    """Check a coding agent's edits as it ends its turn. An empty answer lets it stop.
+def at_start(gate: Gate, session: Session) -> Reply:
+    """Note what is wrong in uncommitted edits already, so that the agent is not blamed for it."""
+    # A session that is resumed, or compacted, starts again under the same id.
+    if session.is_new and changed_paths(gate.repo.snapshot(gate.repo.head), gate.working_tree()):
+        session.known = [fingerprint(finding) for finding in uncommitted_findings(gate)]
+        session.save()
+    return Reply()
 
-    Rejects, and warnings that are new to `session`, send it back to work. If it was already sent
-    back in this turn (`is_retry`), it may stop, and only the user is told of remaining rejects.
+
+def at_stop(gate: Gate, session: Session, event: Event) -> Reply:
+    """Judge the session's work as the agent ends a turn, and send it back at most once a turn.
+
+    A reject that would stop the next commit is raised in every turn. Anything else is raised once
+    in a session: with the agent, or with the user if it asks for their consent.
     """
-    findings = _new_findings(gate)
-    rejects = [finding for finding in findings if finding.severity == "reject"]
-    if is_retry:
-        if not rejects:
-            return {}
-        lead = f"mnemo: {plural(len(rejects), 'reject')} would still stop the commit."
-        return {"systemMessage": _message_listing(lead, rejects)}
-    warnings = [finding for finding in findings if finding.severity == "warn"]
-    for_agent, for_user = list(rejects), []
-    for warning in _take_unreported_warnings(gate, session, warnings):
-        if warning.rule == "policy-weakened":
-            # This asks for a reviewer's consent, which the agent cannot give.
-            for_user.append(warning)
+    work = own_work(gate, session)
+    findings = [*work.uncommitted, *work.committed]
+    told, uncommitted = set(session.told), set(work.uncommitted)
+    for_agent, for_review = [], []
+    for finding in findings:
+        is_news = fingerprint(finding) not in told
+        if finding.needs_review and is_news:
+            for_review.append(finding)
+        if finding.severity == "reject":
+            is_to_repair = is_news or finding in uncommitted
         else:
-            for_agent.append(warning)
-    answer = {}
-    if for_user:
-        answer["systemMessage"] = _message_listing("mnemo: please review.", for_user)
-    if for_agent:
-        lead = "mnemo: the uncommitted edits break the following. Repair what you caused."
-        answer |= {"decision": "block", "reason": _message_listing(lead, for_agent)}
-    return answer
+            is_to_repair = is_news and finding.severity == "warn" and not finding.needs_review
+        if is_to_repair:
+            for_agent.append(finding)
+
+    may_send_back = session.may_send_back(event.is_continued)
+    if not may_send_back:
+        for_agent = []
+    session.told = sorted(told.union(map(fingerprint, (*for_agent, *for_review))))
+    session.note_stop(event.is_continued, is_sent_back=bool(for_agent))
+    if not session.save() and event.is_continued is not False:
+        # With no record of this stop, the agent could be sent back for ever.
+        may_send_back, for_agent = False, []
+
+    command = "mnemo check --worktree"
+    if work.since:
+        command += f" --base {work.since}"
+    for_user = [_listing("mnemo: please review.", for_review, command)]
+    if not may_send_back:
+        rejects = [finding for finding in findings if finding.severity == "reject"]
+        lead = f"mnemo: the agent has left {plural(len(rejects), 'reject')}."
+        for_user.append(_listing(lead, rejects, command))
+    lead = "mnemo: the edits of this session break the following. Repair what you caused."
+    return Reply(_listing(lead, for_agent, command), "\n".join(filter(None, for_user)))
 
 
-def after_edit(gate: Gate, event: str, file: str, *, may_block: bool) -> Answer:
+def after_edit(gate: Gate, session: Session, event: Event) -> Reply:
     """Tell a coding agent at once if it changed frozen text, such as a released changelog entry.
 
-    Other findings wait until it stops, since the next edit may mend them. An empty `file` means
-    any file. With `may_block` the answer blocks, and otherwise it only adds context to `event`.
+    Other findings wait until it stops, since the next edit may mend them.
     """
-    findings = [finding for finding in _new_findings(gate) if finding.rule in _FROZEN_RULES]
-    if file:
-        findings = _in_file(gate, findings, file)
-    if not findings:
-        return {}
-    text = _message_listing("mnemo: this edit changed text that is frozen.", findings)
-    if may_block:
-        return {"decision": "block", "reason": text}
-    return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
-
-
-def _new_findings(gate: Gate) -> list[Finding]:
-    """Return what the uncommitted edits introduce, in the order of severity."""
+    files = None
+    if event.files:
+        places = (gate.path_from_top(os.path.realpath(file)) for file in event.files)
+        files = {path for path in places if path}
+        # Looking at the whole disk takes longer than the check, and most edits need no more.
+        if not files or not _frozen_in(_report_on_only(gate, files), files):
+            return Reply()
     report = gate.report(gate.question(gate.working_tree(), gate.parents))
-    return sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    findings = without(_frozen_in(report, files), session.known)
+    lead = "mnemo: this edit changed text that is frozen."
+    return Reply(_listing(lead, findings, "mnemo check --worktree"))
 
 
-def _in_file(gate: Gate, findings: list[Finding], file: str) -> list[Finding]:
-    """Return the findings that are in `file`, which is a path on disk."""
-    root = os.path.join(gate.top, gate.with_its_config(gate.working_tree()).config.inputs.root)
-    location = os.path.realpath(file)
-    in_file = []
-    for finding in findings:
-        if os.path.normpath(os.path.join(root, finding.path)) == location:
-            in_file.append(finding)
-    return in_file
+def _report_on_only(gate: Gate, files: set[str]) -> Report:
+    """Judge the edits of these files, as if only they and the configuration had any."""
+    folders = (gate.start, *paths.ancestors(gate.start))
+    configs = [paths.child(folder, name) for folder in folders for name in CONFIG_NAMES]
+    head = gate.repo.snapshot(gate.repo.head)
+    edited = gate.repo.working_tree(head, only=[*files, *configs])
+    return gate.report(gate.question(edited, gate.parents))
 
 
-def _take_unreported_warnings(gate: Gate, session: str, warnings: list[Finding]) -> list[Finding]:
-    """Return the warnings that this agent session has not been shown, and record them as shown.
+def _frozen_in(report: Report, files: set[str] | None) -> list[Finding]:
+    """Return the findings about frozen text in these files or, with None, in any file."""
+    findings = []
+    for finding in report.findings:
+        is_in_files = files is None or paths.join(report.root, finding.path) in files
+        if finding.rule in FROZEN_RULES and is_in_files:
+            findings.append(finding)
+    return findings
 
-    The record is a file of hashes. If it cannot be read or written, a warning is only repeated.
+
+def _listing(lead: str, findings: Iterable[Finding], command: str) -> str:
+    """Return `lead` and a short line for each of the gravest findings, or "" if there are none.
+
+    `command` is what lists them all.
     """
-    record = os.path.join(gate.state_folder, "told")
-    told = []
-    with contextlib.suppress(OSError), open(record, encoding="ascii", errors="replace") as file:
-        told = file.read().split()
-    fresh = [warning for warning in warnings if _fingerprint(session, warning) not in told]
-    if not fresh:
-        return []
-    told = told[-_REMEMBERED_WARNINGS:] + [_fingerprint(session, warning) for warning in fresh]
-    with contextlib.suppress(OSError), open(record, "w", encoding="ascii", errors="replace") as out:
-        out.write(" ".join(told))
-    return fresh
-
-
-def _fingerprint(session: str, finding: Finding) -> str:
-    """Hash a finding with an agent's session id, to remember that the agent was told of it.
-
-    The line number is left out, so that the hash survives edits.
-    """
-    return digest(ascii((session, finding.rule, finding.path, finding.subject)).encode())
-
-
-def _message_listing(lead: str, findings: Sequence[Finding]) -> str:
-    """Return `lead` and a line for each of the first findings, short enough for an agent."""
+    ordered = gravest_first(findings)
+    if not ordered:
+        return ""
     lines = [lead]
-    for finding in findings[:_MAX_LISTED]:
+    for finding in ordered[:_MAX_LISTED]:
         where = f"{finding.path}:{finding.line}"
         message = shorten(finding.message, _MESSAGE_CHARACTERS)
-        hint = shorten(_hint_for_agent(finding), _HINT_CHARACTERS)
+        notes = [related.message for related in finding.related]
+        hint = shorten(hint_for_agent(finding.rule, finding.hint, notes), _HINT_CHARACTERS)
         lines.append(printable(f"- {where}: {finding.severity}[{finding.rule}] {message}; {hint}"))
-    if len(findings) > _MAX_LISTED:
-        lines.append(f"- and {len(findings) - _MAX_LISTED} more: run `mnemo check --worktree`")
+    if len(ordered) > _MAX_LISTED:
+        lines.append(f"- and {len(ordered) - _MAX_LISTED} more: run `{command}`")
     return "\n".join(lines)
-
-
-def _hint_for_agent(finding: Finding) -> str:
-    """Return the hint to show a coding agent for a finding.
-
-    Only the user may amend frozen text, such as a released changelog entry. So there the usual
-    hint is replaced by an order to restore the text, with a quote of what was lost if there is one.
-    """
-    if finding.rule not in _FROZEN_RULES:
-        return finding.hint
-    for related in finding.related:
-        if related.message.startswith("lost:"):
-            return f"{related.message}; {_RESTORE}"
-    return _RESTORE

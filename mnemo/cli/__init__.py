@@ -54,6 +54,11 @@ def run(arguments: list[str]) -> int:
     try:
         if _is_hook(arguments):
             return _run_as_hook(arguments)
+        if _is_agent_hook(arguments):
+            from mnemo.agents.hook import answer_hook
+
+            answer_hook(arguments[1], "".join(arguments[2:]))
+            return PASSED
         return _run_with_parser(arguments)
     except RefusedError as error:
         _print_refusal(error)
@@ -101,6 +106,17 @@ def _is_hook(arguments: list[str]) -> bool:
             return True
         case ["check", "--workspace", folder]:
             return os.path.isdir(folder)
+        case _:
+            return False
+
+
+def _is_agent_hook(arguments: list[str]) -> bool:
+    """Tell whether the arguments are `agent-hook AGENT [FOLDER]`, which need no parser either."""
+    match arguments:
+        case ["agent-hook", agent, *folder] if len(folder) <= 1:
+            from mnemo.setup.hooks.known_agents import AGENTS
+
+            return agent in AGENTS and not "".join(folder).startswith("-")
         case _:
             return False
 

@@ -1,26 +1,17 @@
 """The commands that serve agents and editors."""
 
-import json
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import Any
 
 import click
 
 from mnemo.core.model.errors import MnemoError
-from mnemo.features import FEATURES
-from mnemo.frontend.output import say
-from mnemo.frontend.rendering.data import plain
+from mnemo.setup.hooks.known_agents import AGENTS
 
 commands = click.Group()
-AGENT_NAMES = click.Choice(["claude", "codex", "gemini"])
-# The hook events at the end of an agent's turn, and after it has used a tool. In each, the last
-# name is Gemini's.
-_STOP_EVENTS = ("Stop", "SubagentStop", "AfterAgent")
-_TOOL_EVENTS = ("PostToolUse", "AfterTool")
+AGENT_NAMES = click.Choice(list(AGENTS))
 
 
 @commands.command()
@@ -66,56 +57,6 @@ def agent_hook(agent: str, folder: str | None) -> None:
 
     FOLDER is the workspace, from the repository's top. `install-hooks --agent` sets this up.
     """
-    try:
-        answer = _answer(agent, json.loads(sys.stdin.buffer.read()), folder)
-    except Exception as error:
-        # The user must hear of it, and the agent must not be held up by it.
-        cause = "; ".join(filter(None, (str(error), getattr(error, "hint", ""))))
-        answer = {"systemMessage": f"mnemo could not check the edits: {cause}"}
-    say(json.dumps(plain(answer)))
+    from mnemo.agents.hook import answer_hook
 
-
-def _answer(agent: str, event: dict[str, Any], folder: str | None) -> dict[str, Any]:
-    """Check a coding agent's edits when its hook fires, and give the JSON to answer with.
-
-    An empty answer lets the agent go on. `folder` is the workspace, if the hook names one.
-    """
-    from mnemo.agents import answering
-    from mnemo.core.engine.gate import Gate
-
-    event_name = event["hook_event_name"]
-    if event_name not in (*_STOP_EVENTS, *_TOOL_EVENTS):
-        return {}
-    agent_folder = event.get("cwd") or "."
-    with Gate(FEATURES, _workspace_folder(agent_folder, folder)) as gate:
-        if event_name in _STOP_EVENTS:
-            # The agent sets this if a stop hook has already sent it back to work in this turn.
-            is_retry = bool(event.get("stop_hook_active"))
-            return answering.at_stop(gate, str(event.get("session_id")), is_retry=is_retry)
-        path = _edited_file(event, agent_folder)
-        # Only Claude is blocked here: the others would then hide the tool's result.
-        return answering.after_edit(gate, event_name, path, may_block=agent == "claude")
-
-
-def _workspace_folder(agent_folder: str, named: str | None) -> str:
-    """Give the workspace to check: the one `named`, the repository's top, or the agent's folder.
-
-    The agent's own comes last, since the agent may have changed to any folder by now.
-    """
-    from mnemo.core.engine.gate import has_config
-    from mnemo.core.snapshot.git import Git
-
-    top = Git(agent_folder).ask("rev-parse", "--show-toplevel") or agent_folder
-    if named:
-        return os.path.join(top, named)
-    if has_config(top):
-        return top
-    return agent_folder
-
-
-def _edited_file(event: dict[str, Any], agent_folder: str) -> str:
-    """Give the file that the agent's tool worked on, or an empty string if the event names none."""
-    tool_input = event.get("tool_input")
-    if isinstance(tool_input, dict) and tool_input.get("file_path"):
-        return os.path.join(agent_folder, tool_input["file_path"])
-    return ""
+    answer_hook(agent, folder or "")

@@ -16,8 +16,10 @@ from mnemo.frontend.rendering.data import VERSION, dumps
 from mnemo.frontend.rendering.escape import log_line, printable
 from mnemo.frontend.session import open_gate
 from mnemo.frontend.writing import open_draft, say_escaped
-from mnemo.setup.doctor import Diagnosis, Status, diagnose
+from mnemo.setup.diagnosis import Diagnosis, Status
+from mnemo.setup.doctor import diagnose
 from mnemo.setup.hooks import agents, installing
+from mnemo.setup.hooks.known_agents import AGENTS
 from mnemo.setup.init.scaffold import Scaffold, scaffold
 from mnemo.setup.init.update import update_configuration
 
@@ -137,10 +139,10 @@ def _add_to_agents(names: tuple[str, ...]) -> None:
             agents.add(draft, name)
         draft.apply()
     for name in names:
-        path = agents.AGENTS[name].settings
+        path = AGENTS[name].settings
         shown = paths.from_folder(draft.location(path))
         if path in draft.writes:
-            say_escaped(f"Added mnemo to {shown}")
+            say_escaped(f"Added mnemo to {shown}. {AGENTS[name].caveat}".rstrip())
         else:
             say_escaped(f"{shown} already runs mnemo")
     if not shutil.which("mnemo"):
@@ -154,10 +156,10 @@ def _remove_from_agents(names: tuple[str, ...]) -> None:
             agents.remove(draft, name)
         draft.apply()
     for name in names:
-        path = agents.AGENTS[name].settings
+        path = AGENTS[name].settings
         shown = paths.from_folder(draft.location(path))
         # A hook that the user has edited is not removed.
-        if agents.is_listed(draft, name):
+        if agents.events_with_mnemo(draft, name):
             say_escaped(f"{shown} still runs mnemo, in words of your own; remove those by hand")
         elif path in draft.writes:
             say_escaped(f"Removed mnemo from {shown}")

@@ -2,53 +2,26 @@
 
 import shlex
 from collections.abc import Iterator
-from enum import StrEnum
-from typing import NamedTuple
 
 from mnemo.core.config.severities import Overrides
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.present import notices_by_topic
 from mnemo.core.engine.question import Verdict
-from mnemo.core.model import paths
 from mnemo.core.model.findings import GUARDS_NOTHING
 from mnemo.core.setup import setups_of
 from mnemo.core.setup.lines import Gap, first_and_count
 from mnemo.setup import coverage
-from mnemo.setup.hooks import driver
-from mnemo.setup.hooks.clone import NOT_ON_PATH, Clone, is_listed
-from mnemo.setup.hooks.command import HOOKS, PRE_COMMIT
+from mnemo.setup.diagnosis import Diagnosis, Status, Topic
+from mnemo.setup.hooks.diagnosing import diagnose_agents, diagnose_hooks
 from mnemo.setup.init.update import planned_additions
-
-_INSTALL = "run `mnemo install-hooks`"
-
-
-class Status(StrEnum):
-    OK = "ok"
-    WARN = "warn"
-    FAIL = "fail"
-
-
-class Topic(StrEnum):
-    HOOK = "hook"
-    CONFIGURATION = "configuration"
-    GUARDED = "guarded"
-    UNGUARDED = "unguarded"
-
-
-class Diagnosis(NamedTuple):
-    """One line of `mnemo doctor`."""
-
-    status: Status
-    topic: Topic
-    message: str
-    remedy: str = ""
 
 
 def diagnose(draft: Draft) -> Iterator[Diagnosis]:
     """Yield each line of `mnemo doctor`: hooks, configuration, what is guarded and what is not."""
     gate = draft.gate
-    yield from _diagnose_hooks(draft)
+    yield from diagnose_hooks(draft)
+    yield from diagnose_agents(draft)
     yield from _diagnose_configuration(draft)
     for phrase in coverage.protected(draft.workspace, draft.base.config):
         yield Diagnosis(Status.OK, Topic.GUARDED, phrase)
@@ -57,40 +30,6 @@ def diagnose(draft: Draft) -> Iterator[Diagnosis]:
     for gap in gaps + coverage.gaps(draft.workspace):
         status = Status.FAIL if gap.is_failure else Status.WARN
         yield Diagnosis(status, Topic.UNGUARDED, gap.what, gap.remedy)
-
-
-def _diagnose_hooks(draft: Draft) -> Iterator[Diagnosis]:
-    """Say whether git runs mnemo on commits and merges, and whether it will go on doing so."""
-    if draft.gate.repository is None:
-        message = "this folder is not in a git repository"
-        yield Diagnosis(Status.FAIL, Topic.HOOK, message, "run `git init`")
-        return
-    clone = Clone(draft)
-    manager = clone.manager
-    for hook, action in zip(HOOKS, ("a commit", "a merge"), strict=True):
-        yield _diagnose_hook(clone, hook, action)
-    # A hook manager such as lefthook rewrites git's hooks from its own settings.
-    if manager and not clone.is_tracked and not is_listed(manager, PRE_COMMIT):
-        message = f"{manager.name} may replace the hook, and {manager.path} does not run mnemo"
-        yield Diagnosis(Status.WARN, Topic.HOOK, message, _INSTALL)
-    for merge_driver in driver.needed_drivers(draft.base.scope):
-        if not driver.is_configured(draft.gate, merge_driver):
-            message = f"{merge_driver.title} is not installed"
-            yield Diagnosis(Status.WARN, Topic.HOOK, message, _INSTALL)
-
-
-def _diagnose_hook(clone: Clone, hook: str, action: str) -> Diagnosis:
-    """Say whether one hook runs mnemo. `action` is what sets it off, such as `a commit`."""
-    obstacle = clone.obstacle(hook)
-    if not obstacle:
-        message = f"{action} is checked, by {paths.from_folder(clone.path(hook))}"
-        return Diagnosis(Status.OK, Topic.HOOK, message)
-    remedy = _INSTALL
-    if obstacle == NOT_ON_PATH:
-        remedy = "install mnemo with pipx or `uv tool`"
-    # Only the commit hook is essential. Unchecked merges get a warning.
-    status = Status.FAIL if hook == PRE_COMMIT else Status.WARN
-    return Diagnosis(status, Topic.HOOK, f"{action} is not checked: {obstacle}", remedy)
 
 
 def _diagnose_configuration(draft: Draft) -> Iterator[Diagnosis]:

@@ -2,12 +2,11 @@
 
 import json
 import os
-import shutil
-import subprocess
 
 import pytest
 
 from harness import TOML
+from mnemo.setup.hooks.missing import install_guard
 
 PRE_COMMIT = "# Ours.\nrepos:\n-   repo: local\n    hooks:\n    -   {id: ours, name: ours, entry: sh ours.sh, language: system, always_run: true}\n\n# CI.\nci:\n    skip: [ours]\n"
 # Each manager's command, and settings of the user's own that run `ours.sh`.
@@ -32,20 +31,6 @@ MANAGERS = {
     "pre-commit": (["pre-commit", "install"], {".pre-commit-config.yaml": PRE_COMMIT}),
     "prek": (["prek", "install"], {".pre-commit-config.yaml": PRE_COMMIT}),
 }
-
-
-@pytest.fixture(scope="module")
-def npm_tools(tmp_path_factory):
-    if not shutil.which("npm"):
-        pytest.skip("needs npm")
-    folder = tmp_path_factory.mktemp("npm")
-    packages = ["husky@9", "lefthook@2", "simple-git-hooks@2"]
-    subprocess.run(
-        ["npm", "install", "--prefix", folder, "--ignore-scripts", "--no-audit", *packages],
-        cwd=folder,
-        check=True,
-    )
-    return folder / "node_modules" / ".bin"
 
 
 def commit(repo):
@@ -118,7 +103,7 @@ def test_a_tracked_hook_keeps_its_status_and_gets_no_local_path(docs):
     docs.commit({".githooks/pre-commit": script}).git("config", "core.hooksPath", ".githooks")
     docs.ok("install-hooks")
     assert docs.read(".githooks/pre-commit") == script.replace(
-        "test", "mnemo check || exit $?\ntest"
+        "test", f"{install_guard()}\nmnemo check || exit $?\ntest"
     )
     assert (commit(docs).status, commit(docs.write({"stop": ""})).status) == (0, 1)
     docs.ok("uninstall-hooks")

@@ -1,50 +1,49 @@
-"""The coding agents that can run mnemo as they work, and adding it to their settings."""
+"""Adding mnemo to a coding agent's settings, and taking it out."""
 
-import shlex
-from typing import NamedTuple
+import re
 
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.sides import config_folder
 from mnemo.rewriting.settings_file import Settings, edit_settings, prune, read_settings, table
+from mnemo.setup.hooks.known_agents import AGENTS, Agent, hook_command
+from mnemo.setup.hooks.missing import with_install_guard, without_install_guard
 
-
-class Agent(NamedTuple):
-    """Where a coding agent keeps its hooks, and what it calls things there."""
-
-    # The path of its settings file.
-    settings: str
-    # Its events for being about to stop, and for having used a tool.
-    stop: str
-    after_tool: str
-    # A regex for the names of the tools with which it changes files.
-    editing_tools: str
-
-
-AGENTS = {
-    "claude": Agent(".claude/settings.json", "Stop", "PostToolUse", "Edit|MultiEdit|Write"),
-    "codex": Agent(".codex/hooks.json", "Stop", "PostToolUse", "apply_patch|Edit|Write"),
-    "gemini": Agent(".gemini/settings.json", "AfterAgent", "AfterTool", "write_file|replace"),
-}
+_FILE_VERSION = {"version": 1}
+# A mnemo too old for `agent-hook` exits with 2, which an agent takes as "go on working".
+_FALLBACK = " || exit 1"
 
 
 def add(draft: Draft, name: str) -> None:
-    """Make the named agent run mnemo after it edits a file, and before it stops."""
+    """Make the named agent run mnemo as a session starts, after an edit, and before it stops."""
     agent = AGENTS[name]
     command = _command(draft, name)
-    group_by_event: Settings = {
-        agent.stop: {"hooks": [_hook(command)]},
-        agent.after_tool: {"matcher": agent.editing_tools, "hooks": [_hook(command)]},
-    }
 
     def change(settings: Settings) -> None:
-        """Add mnemo's hook to each of the agent's events that does not run it yet."""
-        hooks = table(settings, "hooks")
-        for event, group in group_by_event.items():
-            groups = hooks.setdefault(event, [])
-            if not _any_runs(groups, command):
-                groups.append(group)
+        if agent.is_flat:
+            settings.update(_FILE_VERSION | settings)
+        for event in agent.events:
+            entries = table(settings, "hooks").setdefault(event, [])
+            hooks = _hooks_that_run(entries, command)
+            if not hooks:
+                entries.append(_new_entry(agent, event, command))
+            for hook in hooks:
+                if hook["command"] == command + _FALLBACK and not agent.has_posix_shell:
+                    hook["command"] = command
 
-    edit_settings(draft, agent.settings, change)
+    edit_settings(draft, agent.settings, change, has_comments=agent.allows_comments)
+
+
+def _new_entry(agent: Agent, event: str, command: str) -> Settings:
+    """Return the item that makes an agent run `command` at one of its events."""
+    if agent.has_posix_shell:
+        command += _FALLBACK
+        if event == agent.start:
+            command = with_install_guard(command)
+    hook = agent.hook_keys | {"command": command}
+    matcher = {"matcher": agent.editing_tools} if event == agent.after_tool else {}
+    if agent.is_flat:
+        return hook | matcher
+    return matcher | {"hooks": [hook]}
 
 
 def remove(draft: Draft, name: str) -> None:
@@ -53,75 +52,89 @@ def remove(draft: Draft, name: str) -> None:
     A hook that the user has edited stays.
     """
     agent = AGENTS[name]
-    own_hook = _hook(_command(draft, name))
+    command = _command(draft, name)
 
     def change(settings: Settings) -> None:
-        for event in (agent.stop, agent.after_tool):
-            _remove_hook(settings, event, own_hook)
+        for event in agent.events:
+            entries = _entries(settings, event)
+            for entry in list(entries):
+                hooks = entry.get("hooks", [entry])
+                others = [hook for hook in hooks if not _is_unedited(agent, hook, command)]
+                if hooks and not others:
+                    entries.remove(entry)
+                    prune(settings, "hooks", event)
+                elif others != hooks:
+                    entry["hooks"] = others
 
-    edit_settings(draft, agent.settings, change)
-    if agent.settings in draft.writes and not read_settings(draft, agent.settings):
+    edit_settings(draft, agent.settings, change, has_comments=agent.allows_comments)
+    if agent.settings in draft.writes and _holds_nothing(draft, agent):
         draft.write(agent.settings, None)
 
 
-def _remove_hook(settings: Settings, event: str, own_hook: Settings) -> None:
-    """Remove `own_hook` from a coding agent's settings for an event, and whatever that empties.
-
-    The settings look like `{"hooks": {event: [{"matcher": ..., "hooks": [hook]}]}}`.
-    """
-    groups = _groups(settings, event)
-    for group in list(groups):
-        hooks = group.get("hooks", ())
-        other_hooks = [hook for hook in hooks if hook != own_hook]
-        if other_hooks:
-            group["hooks"] = other_hooks
-        elif hooks:
-            groups.remove(group)
-            prune(settings, "hooks", event)
+def _is_unedited(agent: Agent, hook: Settings, command: str) -> bool:
+    """Tell whether a hook is just as some release of mnemo wrote it."""
+    written = without_install_guard(str(hook.get("command"))).removesuffix(_FALLBACK)
+    own_keys = agent.hook_keys | {"matcher": agent.editing_tools, "command": hook.get("command")}
+    return written == command and all(own_keys.get(key) == value for key, value in hook.items())
 
 
-def is_listed(draft: Draft, name: str) -> bool:
-    """Tell whether the named agent's settings run mnemo on either of its events."""
+def _holds_nothing(draft: Draft, agent: Agent) -> bool:
+    """Tell whether an agent's settings file has neither a setting nor a comment left."""
+    has_comment = b"/" in (draft.read(agent.settings) or b"")
+    return not has_comment and _read(draft, agent) in ({}, _FILE_VERSION)
+
+
+def events_with_mnemo(draft: Draft, name: str) -> list[str]:
+    """List the events, of the three that mnemo needs, at which the named agent runs it."""
     agent = AGENTS[name]
-    settings = read_settings(draft, agent.settings)
+    settings = _read(draft, agent)
     command = _command(draft, name)
-    events = (agent.stop, agent.after_tool)
-    return any(_any_runs(_groups(settings, event), command) for event in events)
+    return [event for event in agent.events if _hooks_that_run(_entries(settings, event), command)]
 
 
-def _groups(settings: Settings, event: str) -> list[Settings]:
-    """Return an agent's entries for an event, each like `{"matcher": ..., "hooks": [...]}`."""
-    groups_by_event = settings.get("hooks") or {}
-    groups: list[Settings] = groups_by_event.get(event, [])
-    return groups
+def switch_that_is_off(draft: Draft, name: str) -> str:
+    """Return the setting by which the named agent's file turns all its hooks off, or ""."""
+    settings = _read(draft, AGENTS[name])
+    if settings.get("disableAllHooks"):
+        return "disableAllHooks"
+    if (settings.get("hooksConfig") or {}).get("enabled") is False:
+        return "hooksConfig.enabled"
+    return ""
+
+
+def needs_posix_shell(draft: Draft, name: str) -> bool:
+    """Tell whether an agent that may use PowerShell has a hook of mnemo's that cannot run there."""
+    agent = AGENTS[name]
+    hooks = _hooks_that_run(_entries(_read(draft, agent), agent.stop), _command(draft, name))
+    return not agent.has_posix_shell and any(_FALLBACK in hook["command"] for hook in hooks)
+
+
+def _read(draft: Draft, agent: Agent) -> Settings:
+    return read_settings(draft, agent.settings, has_comments=agent.allows_comments)
 
 
 def _command(draft: Draft, name: str) -> str:
-    """Return the shell command with which the named agent runs mnemo on this workspace."""
-    words = ["mnemo", "agent-hook", name]
-    if folder := config_folder(draft.base.config.path):
-        words.append(folder)
-    # A mnemo too old for this command exits with 2, which an agent takes as "go on working".
-    return shlex.join(words) + " || exit 1"
+    return hook_command(name, config_folder(draft.base.config.path) or "")
 
 
-def _hook(command: str) -> Settings:
-    return {"type": "command", "command": command}
+def _entries(settings: Settings, event: str) -> list[Settings]:
+    """Return an event's items. Each is a hook, or a group: `{"matcher": ..., "hooks": [...]}`."""
+    by_event = settings.get("hooks")
+    if isinstance(by_event, dict) and isinstance(by_event.get(event), list):
+        entries: list[Settings] = by_event[event]
+        return entries
+    return []
 
 
-def _any_runs(groups: list[Settings], command: str) -> bool:
-    """Tell whether a hook in these entries of an agent's settings runs `command`.
+def _hooks_that_run(entries: list[Settings], command: str) -> list[Settings]:
+    """Return the hooks among these items that run `command`.
 
-    A trailing `|| ...`, which the user may have changed, is ignored.
+    The user may have put words before it, such as `uv run`, or a fallback after it.
     """
-    for group in groups:
-        for hook in group.get("hooks", ()):
-            if _without_fallback(str(hook.get("command"))) == _without_fallback(command):
-                return True
-    return False
-
-
-def _without_fallback(command: str) -> str:
-    """Return `a` for the shell command `a || b`."""
-    first_command, _, _ = command.partition(" ||")
-    return first_command
+    runs_it = rf"(?:^|[\s/]){re.escape(command)}\s*(?:$|[|;&>])"
+    hooks = []
+    for entry in entries:
+        for hook in entry.get("hooks", [entry]):
+            if re.search(runs_it, str(hook.get("command"))):
+                hooks.append(hook)
+    return hooks

@@ -1,8 +1,11 @@
 """The command that a tracked file gets, and finding it in a script."""
 
+import contextlib
+import json
 import posixpath
 import re
 import shlex
+from collections.abc import Callable, Iterator
 
 PRE_COMMIT = "pre-commit"
 HOOKS = (PRE_COMMIT, "pre-merge-commit")
@@ -12,6 +15,10 @@ _CALL = r"""(?m)^[^#\n]*?(?<![\w-])mnemo(?:\.exe)?["']? ((?:-\S+ \S+ )*check\b[^
 _FOLDER = r"""(?:--workspace|-C|\bcd)[ =]+('[^']*'|"[^"]*"|[^\s;&|]+)"""
 # Nothing below an unindented `exit` or `exec` runs, unless it only redirects, as `exec 1>&2` does.
 _END_OF_SCRIPT = r"(?m)^(?:exit\b|exec (?![0-9]*[<>])).*\n?"
+# A word with a slash in it, such as `scripts/check.sh`.
+_PATH_IN_SCRIPT = r"[\w.-]+(?:/[\w.-]+)+"
+# `npm run docs:check`, `yarn lint` or `pnpm -s run lint`.
+_PACKAGE_SCRIPT = r"\b(?:npm|pnpm|yarn|bun)(?: -\S+)*(?: run)?(?: -\S+)* ([\w:.-]+)"
 
 
 def check_command(workspace: str) -> str:
@@ -45,3 +52,17 @@ def calls_check(script: str, workspace: str) -> bool:
         if checked_folder == (workspace or "."):
             return True
     return False
+
+
+def scripts_called_by(script: str, read: Callable[[str], str]) -> Iterator[str]:
+    """Yield the repository's own scripts that some shell code runs: files, and package.json's.
+
+    `read` gives the text at a path from the repository's top, or "" if there is none.
+    """
+    commands = re.sub(r"#.*", "", reachable(script))
+    for path in re.findall(_PATH_IN_SCRIPT, commands):
+        if ".." not in path:
+            yield read(path)
+    for name in re.findall(_PACKAGE_SCRIPT, commands):
+        with contextlib.suppress(ValueError, LookupError, TypeError):
+            yield str(json.loads(read("package.json"))["scripts"][name])

@@ -9,10 +9,12 @@ from mnemo.core.edit.transaction import Draft, transaction
 from mnemo.core.engine.gate import Gate
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
+from mnemo.rewriting.settings_file import expecting_known_shape
 from mnemo.setup.hooks import driver, local, script
-from mnemo.setup.hooks.clone import NOT_ON_PATH, Clone, is_listed
+from mnemo.setup.hooks.clone import NOT_ON_PATH, Clone, is_listed, skip_warning
 from mnemo.setup.hooks.command import HOOKS, PRE_COMMIT, check_command
-from mnemo.setup.hooks.managers import Manager, TrackedScripts
+from mnemo.setup.hooks.managers.manager import Manager
+from mnemo.setup.hooks.managers.scripts import TrackedScripts
 
 
 def install(gate: Gate, *, may_share: bool = False) -> list[str]:
@@ -29,7 +31,8 @@ def install(gate: Gate, *, may_share: bool = False) -> list[str]:
                 "`git config core.hooksPath .git/hooks`",
             )
         lines = []
-        if manager := clone.manager:
+        manager = clone.manager
+        if manager and not clone.is_checked_apart_from(manager, PRE_COMMIT):
             lines += _add_to_manager(manager, clone, draft)
         for hook in HOOKS:
             lines.append(_add_own_script(clone, hook))
@@ -50,6 +53,8 @@ def _add_own_script(clone: Clone, hook: str) -> str:
     Nothing is installed if the hook already calls mnemo some other way, as through husky.
     """
     path = clone.own_path(hook)
+    if name := clone.configured_hook(hook):
+        return f"git's setting hook.{name} runs mnemo for {hook}"
     why_not_run = clone.obstacle(hook)
     if why_not_run == NOT_ON_PATH:
         return f"{hook} fails until `mnemo` is on PATH, where pipx or `uv tool` can put it"
@@ -75,9 +80,11 @@ def _add_to_manager(manager: Manager, clone: Clone, draft: Draft) -> list[str]:
         # mnemo's first release put its script, with a local path in it, into committed hooks.
         _remove_own_scripts(clone)
     try:
-        for hook in HOOKS:
-            if not manager.runs_mnemo(hook):
-                manager.add(hook)
+        with expecting_known_shape(f"edit {manager.path}"):
+            for hook in HOOKS:
+                if not manager.runs_mnemo(hook):
+                    manager.add(hook)
+                manager.renew(hook)
     except MnemoError as error:
         advice = f"add `{check_command(clone.workspace)}` to its {' and '.join(HOOKS)} hooks"
         if clone.is_tracked:
@@ -88,10 +95,16 @@ def _add_to_manager(manager: Manager, clone: Clone, draft: Draft) -> list[str]:
     if isinstance(manager, TrackedScripts):
         for hook in HOOKS:
             draft.make_executable(paths.child(manager.path, hook))
-    if not draft.writes:
-        return []
-    files = shlex.join(paths.from_folder(draft.location(path)) for path in draft.writes)
-    return [f"Added mnemo to {manager.name}. Share that with: git add {files}"]
+    lines = []
+    if draft.writes:
+        files = shlex.join(paths.from_folder(draft.location(path)) for path in draft.writes)
+        lines.append(f"Added mnemo to {manager.name}. Share that with: git add {files}")
+        if manager.remark:
+            lines.append(manager.remark)
+    for hook in HOOKS:
+        if warning := skip_warning(manager, hook):
+            lines.append(f"Warning: {warning}")
+    return list(dict.fromkeys(lines))
 
 
 def uninstall(gate: Gate, *, may_share: bool = False) -> list[str]:

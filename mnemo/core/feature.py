@@ -63,6 +63,8 @@ class Tool(NamedTuple):
 
     function: Callable[..., dict[str, Any]]
     is_read_only: bool
+    # It writes, but takes nothing away, so a client need not ask as it does for the others.
+    only_adds: bool = False
 
 
 class Feature:

@@ -18,6 +18,7 @@ from mnemo.core.feature import Feature, Tool
 from mnemo.core.model.errors import MnemoError, RefusedError
 from mnemo.core.model.version import __version__
 from mnemo.features import FEATURES
+from mnemo.frontend.for_agents import with_hints_for_agent
 from mnemo.frontend.rendering.data import as_data, dumps, plain
 from mnemo.frontend.tools import tools_defined_in
 from mnemo.mcp import tools
@@ -79,6 +80,8 @@ class _Server(MCPServer[Any]):
     def register_tool(self, tool: Tool, feature: Feature | None = None) -> None:
         """Register a tool. It is listed only where `feature` is in use, or everywhere if None."""
         hints = ToolAnnotations(read_only_hint=tool.is_read_only, open_world_hint=False)
+        if not tool.is_read_only:
+            hints.destructive_hint = not tool.only_adds
         self.add_tool(
             _handler_for(tool, self._folder),
             description=inspect.getdoc(tool.function),
@@ -184,7 +187,7 @@ def _handler_for(tool: Tool, home: str) -> Callable[..., Any]:
             # Tell the agent that the answer is about another worktree than the server's.
             if workspace != home:
                 answer = answer | {"folder": workspace}
-            result: Any = plain(answer)
+            result: Any = plain(with_hints_for_agent(answer))
             # A call with `apply` has written, so it cannot be repeated for a later page.
             if has_pages and not arguments.get("apply"):
                 return page_of(result, page)
@@ -208,7 +211,7 @@ def _failures_as_tool_errors() -> Iterator[None]:
     except MnemoError as error:
         findings = []
         if isinstance(error, RefusedError) and error.report:
-            findings = as_data(error.report)["findings"]
+            findings = with_hints_for_agent(as_data(error.report)["findings"])
         raise _tool_error(str(error), error.hint, findings) from None
     except Exception as error:
         # The SDK would tell the client only that the tool failed.

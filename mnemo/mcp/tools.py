@@ -8,9 +8,12 @@ from pydantic import Field
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.ranges import range_question, since_fork, worktree_question
 from mnemo.core.model import catalog, paths
-from mnemo.core.model.findings import SEVERITIES, Report
+from mnemo.core.model.findings import Report, gravest_first
+from mnemo.core.model.wording import first_and_others
 from mnemo.core.query import query as look_up
+from mnemo.core.snapshot.tree import changed_paths
 from mnemo.features.store.mutations.run import run_rename
+from mnemo.frontend.for_agents import page_for_agent
 from mnemo.frontend.rendering.data import as_data, receipt_data
 from mnemo.frontend.tools import DocPath, Result, reads, writes
 from mnemo.report.graph import graph_data
@@ -36,7 +39,8 @@ def check(
 ) -> Result:
     """Say what a change breaks: your edits with `worktree`, or else what is staged.
 
-    With `base`, all that the branch did since it left `base`.
+    With `base`, all that the branch did since it left `base`. `passed` is null if edits were left
+    out.
     """
     if worktree:
         question = worktree_question(gate, base)
@@ -45,7 +49,20 @@ def check(
     else:
         question = gate.staged()
         gate.note_if_nothing_is_staged(question, "`worktree`")
-    return _filtered(gate.report(question), path, rule, severity)
+    result = _filtered(gate.report(question), path, rule, severity)
+    if worktree:
+        return result
+    judged = question.after
+    if unjudged := changed_paths(judged.snapshot, gate.working_tree()):
+        return _with_unjudged(result, [judged.scope.show(path) for path in unjudged])
+    return result
+
+
+def _with_unjudged(result: Result, files: list[str]) -> Result:
+    """Return a check's result that says it left out the edits of these files, and so is no pass."""
+    notice = f"the edits of {first_and_others(files, 'file')} were not judged; pass `worktree`"
+    passed = None if result["passed"] else False
+    return result | {"passed": passed, "notices": [*result["notices"], notice]}
 
 
 @reads
@@ -69,11 +86,10 @@ def _filtered(report: Report, path: str | None, rule: str | None, severity: str 
         is_in_folder = folder is not None and paths.is_within(finding.path, folder)
         if is_in_folder and rule in (None, finding.rule) and severity in (None, finding.severity):
             kept.append(finding)
-    kept.sort(key=lambda finding: SEVERITIES.index(finding.severity))
     count_by_rule = Counter(finding.rule for finding in report.findings)
     return {
         "passed": report.passed,
-        **as_data(report._replace(findings=tuple(kept))),
+        **as_data(report._replace(findings=tuple(gravest_first(kept)))),
         "summary": report.summary,
         "rules": dict(count_by_rule.most_common()),
     }
@@ -85,7 +101,11 @@ def explain(
 ) -> Result:
     """Say what a rule catches, why, and how to satisfy it."""
     declared = catalog.require(rule)
-    return {"rule": declared.id, "severity": declared.severity, "page": declared.page}
+    return {
+        "rule": declared.id,
+        "severity": declared.severity,
+        "page": page_for_agent(declared.page),
+    }
 
 
 @reads

@@ -3,11 +3,13 @@
 import asyncio
 import json
 import os
+import re
 
 import pytest
 from mcp import Client, StdioServerParameters, types
 
-from harness import MNEMO, STORE, Repo
+from harness import MNEMO, SELVEDGE, STORE, Repo
+from mnemo.core.model import catalog
 from vaults import CHUNK, DAY, canonical, config, entity, manifest, proposal
 
 ON_A = {"section_id": "§a"}
@@ -113,7 +115,7 @@ def test_every_tool_and_resource(code):
         "Intent" in data["query_section"]["section"]["body"]
         and len(json.loads(code.read(STORE))["sections"]["b"]) == 11
     )
-    assert (data["check"]["passed"], data["validate_workspace"]["passed"]) == (True, False)
+    assert (data["check"]["passed"], data["validate_workspace"]["passed"]) == (None, False)
     names = "overview atomic-store frozen-ledger tier-rules anti-patterns schema-guide workflow"
     assert set(pages) == {f"mnemosyne://concepts/{name}" for name in names.split()}
     assert all(text.startswith("# ") for text in pages.values())
@@ -304,3 +306,62 @@ def test_the_agent_s_worktree_is_judged_and_written(repo, tmp_path, way):
     assert other.read("loom/a.md") == "[b](d.md)\n" and repo.files() == main
     assert "none of this repository's worktrees" in outside.content[0].text
     assert "several worktrees" in both.content[0].text
+
+
+@pytest.mark.slow
+def test_no_answer_points_the_agent_to_amend(docs):
+    docs.edit("LOG.md", SELVEDGE, "").git("add", "-A")
+    calls = [("check", {}), ("check", {"worktree": True}), ("validate_workspace", {})]
+    calls += [("explain", {"rule": rule}) for rule in catalog.rule_ids()]
+
+    async def conversation(client):
+        texts = [str((await client.call_tool(*call)).structured_content) for call in calls]
+        for resource in (await client.list_resources()).resources:
+            texts.append((await client.read_resource(resource.uri)).contents[0].text)
+        return texts
+
+    texts = converse(docs.root, conversation)
+    assert all("only the user may amend" in text for text in texts[:3])
+    assert [text for text in texts if re.search(r"mnemo(\s|\\n)+amend", text)] == []
+
+
+@pytest.mark.slow
+def test_edits_that_were_not_judged_never_pass(docs):
+    async def conversation(client):
+        async def passed(**arguments):
+            return (await client.call_tool("check", arguments)).structured_content["passed"]
+
+        docs.append("SPEC.md", "\nMore.\n").git("add", "-A")
+        verdicts = [await passed()]
+        docs.write({"docs/new.md": "§42\n"})
+        return [*verdicts, await passed(), await passed(base="HEAD"), await passed(worktree=True)]
+
+    assert converse(docs.root, conversation) == [True, None, None, False]
+
+
+@pytest.mark.slow
+def test_only_the_tools_that_add_are_marked_harmless(code):
+    tools = converse(code.root, lambda client: client.list_tools()).tools
+    harmless = {tool.name for tool in tools if tool.annotations.destructive_hint is False}
+    assert {"add_section", "append_changelog_entry_v2"} <= harmless
+    assert harmless.isdisjoint({"move", "fix", "set_section_intent"})
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="counts the open files in /proc")
+@pytest.mark.parametrize("backend", ["plumbing", "pygit2"])
+def test_a_hundred_checks_leave_no_file_open(docs, monkeypatch, backend):
+    monkeypatch.setenv("MNEMO_GIT_BACKEND", backend)
+    docs.append("docs/guide.md", "\n§42\n").git("gc", "-q")
+
+    async def conversation(client):
+        counts = []
+        for checks in (3, 100):
+            for _ in range(checks):
+                await client.call_tool("check", {"worktree": True})
+            server = docs.process("pgrep", "-f", f"mcp --workspace {docs.root}$").out.strip()
+            counts.append(len(os.listdir(f"/proc/{server}/fd")))
+        return counts
+
+    at_first, at_last = converse(docs.root, conversation)
+    assert at_last == at_first

@@ -44,7 +44,7 @@ def _as_tool(mutation: Mutation) -> Tool:
     tool.__name__ = mutation.tool
     tool.__doc__ = mutation.description
     vars(tool)["__signature__"] = inspect.Signature(parameters, return_annotation=Result)
-    return writes(tool)
+    return writes(tool)._replace(only_adds=mutation.name.startswith(("add_", "append_")))
 
 
 def _tool_parameter(parameter: Parameter) -> inspect.Parameter:

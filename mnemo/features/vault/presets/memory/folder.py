@@ -233,7 +233,7 @@ def open_folder(gate: Gate, written: str | None, *, confined: bool) -> Iterator[
     if written:
         folder = os.path.realpath(os.path.join(current_folder, written))
     else:
-        folder = os.path.realpath(_default_folder(current_folder))
+        folder = os.path.realpath(_default_folder(gate, current_folder))
     config = gate.with_its_config(gate.working_tree()).config
     workspace_root = os.path.realpath(os.path.join(gate.top, config.inputs.root))
     if confined and written and not Path(folder).is_relative_to(workspace_root):
@@ -245,16 +245,22 @@ def open_folder(gate: Gate, written: str | None, *, confined: bool) -> Iterator[
         yield Folder(Plan(draft, folder_gate.start))
 
 
-def _default_folder(current_folder: str) -> str:
+def _default_folder(gate: Gate, current_folder: str) -> str:
     """Return the first folder that has a `MEMORY.md`, for a user who named none. Raise if none has.
 
     It tries the current folder, its `memory/`, and this project's under `~/.claude` or `~/.codex`.
     """
     candidates = [current_folder, os.path.join(current_folder, "memory")]
-    # An agent keeps the project `/src/my_app` under `projects/-src-my-app`.
-    project = re.sub(r"[^A-Za-z0-9]", "-", os.path.realpath(current_folder))
-    for home in _AGENT_HOMES:
-        candidates.append(os.path.expanduser(f"~/{home}/projects/{project}/memory"))
+    projects = [current_folder]
+    if gate.repository:
+        # All worktrees share the memory of the main checkout, which git lists first.
+        listed = gate.repo.git.run("worktree", "list", "--porcelain")
+        projects.append(listed.partition("\n")[0].removeprefix("worktree "))
+    for project in projects:
+        # An agent keeps the project `/src/my_app` under `projects/-src-my-app`.
+        name = re.sub(r"[^A-Za-z0-9]", "-", os.path.realpath(project))
+        for home in _AGENT_HOMES:
+            candidates.append(os.path.expanduser(f"~/{home}/projects/{name}/memory"))
     for folder in candidates:
         if os.path.isfile(os.path.join(folder, INDEX)):
             return folder

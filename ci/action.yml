@@ -28,12 +28,12 @@ runs:
         MNEMO_LANGUAGES: ${{ inputs.languages }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh" --key
     - name: Keep the environment
-      uses: actions/cache@v4
+      uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/mnemo-environment
         key: mnemo-environment-${{ steps.environment.outputs.key }}
     - name: Keep mnemo's cache
-      uses: actions/cache@v4
+      uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/mnemo-cache
         key: mnemo-cache-${{ steps.environment.outputs.key }}-${{ inputs.workspace }}-${{ github.sha }}

@@ -8,9 +8,24 @@ mnemo=("$scripts/python" -I -m mnemo)
 check=("${mnemo[@]}" check --workspace "$MNEMO_WORKSPACE" --ci --fetch)
 [[ "$MNEMO_ALL" == true ]] && check+=(--all)
 
+# In a container job, another user owns the checkout, and the trust that actions/checkout gave it
+# is gone. Some versions of git take `safe.directory` only from a file, so this step gets a home.
+workspace="$(cd "$MNEMO_WORKSPACE" && pwd -P)"
+if ! git -C "$workspace" rev-parse --git-dir >/dev/null 2>&1; then
+    top="$workspace"
+    while [[ ! -e "$top/.git" && "$top" != / ]]; do top="$(dirname "$top")"; done
+    own_home="$RUNNER_TEMP/mnemo-home"
+    mkdir -p "$own_home"
+    rm -f "$own_home/.gitconfig"
+    git config --file "$own_home/.gitconfig" include.path "${GIT_CONFIG_GLOBAL:-${HOME:-}/.gitconfig}"
+    git config --file "$own_home/.gitconfig" safe.directory "$top"
+    export HOME="$own_home"
+    unset GIT_CONFIG_GLOBAL
+fi
+
 # A second Authorization header would be refused, so add one only if the checkout left none.
 header="http.${GITHUB_SERVER_URL:-https://github.com}/.extraheader"
-if [[ -n "$MNEMO_TOKEN" ]] && ! git -C "$MNEMO_WORKSPACE" config --get "$header" >/dev/null; then
+if [[ -n "$MNEMO_TOKEN" ]] && ! git -C "$workspace" config --get "$header" >/dev/null; then
     count="${GIT_CONFIG_COUNT:-0}"
     credentials="$(printf 'x-access-token:%s' "$MNEMO_TOKEN" | base64 | tr -d '\n')"
     export "GIT_CONFIG_KEY_$count=$header" "GIT_CONFIG_VALUE_$count=AUTHORIZATION: basic $credentials"
@@ -19,7 +34,7 @@ fi
 
 # The cache is kept outside the checkout, whose git directory each run makes anew.
 kept="$RUNNER_TEMP/mnemo-cache"
-cache="$(git -C "$MNEMO_WORKSPACE" rev-parse --path-format=absolute --git-common-dir)/mnemo"
+cache="$(cd "$workspace" && cd "$(git rev-parse --git-common-dir)" && pwd)/mnemo"
 mkdir -p "$kept" "$cache"
 cp "$kept"/cache-*.sqlite "$cache" 2>/dev/null || true
 trap 'cp "$cache"/cache-*.sqlite "$kept" 2>/dev/null || true' EXIT

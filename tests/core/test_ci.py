@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import pytest
 import yaml
@@ -244,3 +245,48 @@ def test_the_first_push_of_an_orphan_branch(origin, tmp_path, depth):
     clone = origin.clone(tmp_path / "clone", "-b", "pages", *depth)
     variables = github(tmp_path, "push", {"before": ZEROS, "ref": "refs/heads/pages"})
     clone.report("check", "--ci", "--fetch", env=variables).rejects("broken-link")
+
+
+@pytest.mark.parametrize("commits_on_main", [0, 60, 90])
+def test_fetching_never_shortens_the_clone_nor_fetches_all(docs, tmp_path, commits_on_main):
+    def add_commits(count):
+        script = f"for n in $(seq {count}); do git commit -q --allow-empty -m $n; done"
+        docs.process("sh", "-c", script)
+
+    add_commits(200)
+    docs.switch("-c", "side").commit({"docs/own.md": "§43\n"}).switch("main")
+    add_commits(commits_on_main)
+    clone = docs.clone(tmp_path / "clone", "-b", "side", "--depth=80")
+    variables = github(tmp_path, "push", {"before": ZEROS, "ref": "refs/heads/side"})
+    clone.report("check", "--ci", "--fetch", env=variables).rejects("orphan-ref docs/own.md")
+    assert int(clone.git("rev-list", "--count", "HEAD")) >= 80
+    assert clone.git("rev-parse", "--is-shallow-repository") == "true"
+
+
+def test_nor_does_it_shorten_another_branch(docs, tmp_path):
+    docs.process("sh", "-c", "for n in $(seq 150); do git commit -q --allow-empty -m $n; done")
+    docs.git("branch", "old", "main~90")
+    docs.git("branch", "side", "main~20")
+    clone = docs.clone(tmp_path / "clone", "--no-single-branch", "-b", "side", "--depth=3")
+    variables = github(tmp_path, "push", {"before": ZEROS, "ref": "refs/heads/side"})
+    clone.report("check", "--ci", "--fetch", env=variables).passes()
+    assert int(clone.git("rev-list", "--count", "origin/old")) >= 3
+
+
+def test_the_actions_own_steps_are_pinned_by_commit():
+    steps = yaml.safe_load((PROJECT / "ci/action.yml").read_text("utf-8"))["runs"]["steps"]
+    pins = [step["uses"].partition("@")[2] for step in steps if "uses" in step]
+    assert pins and all(len(pin) == 40 for pin in pins)
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="needs root to give files away")
+def test_the_action_in_a_container_whose_user_does_not_own_the_checkout(origin, tmp_path):
+    (tmp_path / "mnemo-environment").symlink_to(sys.prefix)
+    branch, name, payload = events(origin)["push"]
+    clone = origin.clone(tmp_path / "clone", "--branch", branch, "--depth=1")
+    clone.process("chown", "-R", "1001", ".")
+    assert clone.process("git", "status").status != 0
+    variables = {"RUNNER_TEMP": str(tmp_path), **github(tmp_path, name, payload)}
+    result = run_step(clone, "Check the change", variables, workspace="docs")
+    assert result.status == 1 and "frozen-ledger" in result.out, result
+    assert clone.process("git", "status").status != 0

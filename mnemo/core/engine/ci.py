@@ -10,8 +10,8 @@ from mnemo.core.engine.ranges import Range, first_existing, since_fork, without_
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.snapshot.repository import FETCH_ADVICE, Repository
 
-# A shallow clone is deepened in these steps, until the point of a fork is in it.
-_FETCH_DEPTHS = ("--depth=64", "--depth=1024", "--unshallow")
+# A shallow clone is deepened in these steps, until the point of a fork is in it. None is all.
+_FETCH_DEPTHS = (64, 1024, None)
 _GITLAB_BASE = "CI_MERGE_REQUEST_DIFF_BASE_SHA"
 
 
@@ -45,6 +45,7 @@ class _History:
         if not re.fullmatch(r"[0-9a-f]{7,64}", commit):
             raise MnemoError(f"the CI event names `{commit}`, which is not a commit id")
         if self.repository.find(commit) is None:
+            # Git cuts the history only behind this commit, which the clone did not reach anyway.
             self._fetch("--depth=1", commit)
         return self.repository.find(commit)
 
@@ -72,7 +73,7 @@ class _History:
             fork = self.repository.merge_base(base, head) if base else None
             if fork:
                 return fork
-            if not self._fetch(depth, f"+refs/heads/{branch}:{tracking}", head):
+            if not self._deepen(depth, f"+refs/heads/{branch}:{tracking}", head):
                 break
         base = first_existing(self.repository, names)
         if base and not self._is_still_shallow():
@@ -86,6 +87,23 @@ class _History:
             raise MnemoError(f"the branch `{branch}` is not in this clone", hint)
         # The clone is shallow. Unless the last fetch was enough, this raises with advice on that.
         return since_fork(self.repository, base or f"origin/{branch}", head).base
+
+    def _deepen(self, depth: int | None, *wanted: str) -> bool:
+        """Fetch `depth` more commits behind `wanted`, or all, and return whether that worked.
+
+        Git cuts the history at the depth that it is given, even where the clone had more.
+        """
+        if depth is None or not self._may_fetch or not self._is_still_shallow():
+            return self._fetch("--unshallow", *wanted)
+        git = self.repository.git
+        tips = git.run("rev-list", "--no-walk", "--all")
+        had = set(git.run("rev-list", "--stdin", given=tips).split())
+        if not self._fetch(f"--depth={depth + len(had)}", *wanted):
+            return False
+        # The cut may still fall within another branch's history.
+        if not had.issubset(git.run("rev-list", "--stdin", given=tips).split()):
+            return self._fetch("--unshallow", *wanted)
+        return True
 
     def _fetch(self, depth: str, *wanted: str) -> bool:
         """Fetch commits or refspecs from `origin` if allowed, and return whether that worked."""

@@ -105,6 +105,24 @@ def _append_entry(folder: Path, step: int) -> list[str]:
     return [workspaces.STORE, "docs/GENERATED.md"]
 
 
+def _after_agents_edit(mnemo: str, folder: Path, edit: Callable[[Path, int], list[str]]) -> Case:
+    """Return the case of an agent's hook, just after it has made an edit like a commit's."""
+    steps = itertools.count(1)
+    edited: list[str] = []
+
+    def prepare() -> None:
+        git(folder, "commit", "--all", "--allow-empty", "--message", "Edit")
+        edited[:] = edit(folder, next(steps))
+
+    def event() -> str:
+        # A patch, as Codex sends it, can name several files.
+        patch = "".join(f"*** Update File: {path}\n" for path in edited)
+        fields = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(folder)}
+        return json.dumps(fields | {"tool_input": {"command": patch}})
+
+    return Case([mnemo, "agent-hook", "codex"], folder, prepare, given=event)
+
+
 def _copy(folder: Path, name: str) -> Path:
     """Copy a repository for one case, so that it never catches up with another's commits."""
     copy = Path(shutil.copytree(folder, folder.with_name(name)))
@@ -139,6 +157,12 @@ def generated(scratch: Path, tools: Path) -> Suite:
         "check, renamed function, large": check(large, "large-rename", _rename_function),
         "check, renamed flag, large": check(large, "large-flag", _rename_flag),
         "check, store entry, large": check(rendered, "large-entry", _append_entry),
+        "agent's hook, doc and source, large": _after_agents_edit(
+            mnemo, _copy(large, "large-agent"), _edit_doc_and_source
+        ),
+        "agent's hook, store entry, large": _after_agents_edit(
+            mnemo, _copy(rendered, "large-agent-entry"), _append_entry
+        ),
         "mutation, large": Case(
             caveat,
             mutated,
@@ -157,6 +181,8 @@ def generated(scratch: Path, tools: Path) -> Suite:
         Ratio("check, renamed function, large", FLOOR),
         Ratio("check, renamed flag, large", "check, renamed function, large"),
         Ratio("check, store entry, large", FLOOR),
+        Ratio("agent's hook, doc and source, large", "check, doc and source, large"),
+        Ratio("agent's hook, store entry, large", "check, store entry, large"),
         Ratio("mutation, large", FLOOR),
         Ratio("check --base, no cache, large", FLOOR),
         Ratio("cold audit, large", "cold audit, small"),
@@ -221,11 +247,16 @@ def checkout(original: Path, scratch: Path, tools: Path) -> Suite:
     lychee = [str(tools / "lychee"), "--offline", "--include-fragments", "--no-progress", "**/*.md"]
     rumdl = [str(tools / "rumdl"), "check", "--no-cache", "--enable", "MD051,MD052,MD057", "."]
     commit, cold, warm = f"check, {name}", f"cold audit, {name}", f"warm audit, {name}"
+    hook = f"agent's hook, {name}"
     cases = {
         commit: Case([mnemo, "check"], configured, _next_commit(configured, _edit_checkout)),
+        hook: _after_agents_edit(mnemo, _copy(configured, "agent"), _edit_checkout),
         cold: Case(audit, folder, forget_cache(folder), (0, 1)),
         warm: Case(audit, folder, statuses=(0, 1)),
         "lychee": Case(lychee, folder, statuses=(0, 2)),
         "rumdl": Case(rumdl, folder, statuses=(0, 1)),
     }
-    return Suite(cases, [Ratio(commit, FLOOR), Ratio(cold, "lychee"), Ratio(warm, "rumdl")])
+    return Suite(
+        cases,
+        [Ratio(commit, FLOOR), Ratio(hook, commit), Ratio(cold, "lychee"), Ratio(warm, "rumdl")],
+    )

@@ -16,6 +16,8 @@ class Case(NamedTuple):
     # Runs, untimed, before each repetition.
     prepare: Callable[[], object] = lambda: None
     statuses: tuple[int, ...] = (0,)
+    # Gives the standard input, after `prepare` has run.
+    given: Callable[[], str] = str
 
 
 class Timing(NamedTuple):
@@ -44,6 +46,7 @@ def _run(case: Case) -> Timing:
     report = subprocess.run(
         [sys.executable, "-S", __file__, *case.command],
         cwd=case.folder,
+        input=case.given(),
         capture_output=True,
         text=True,
         check=True,

@@ -15,7 +15,18 @@ from mnemo.frontend.rendering.escape import printable
 from mnemo.frontend.rendering.text import excerpt, summary_line
 from mnemo.views.graph import Graph
 
-_SCRIPTS = ("lists.js", "graph.js", "start.js")
+_SCRIPTS = (
+    "elements.js",
+    "search.js",
+    "lists.js",
+    "findings.js",
+    "signals.js",
+    "coverage.js",
+    "timeline.js",
+    "layout.js",
+    "graph.js",
+    "start.js",
+)
 
 
 def _asset(name: str) -> str:

@@ -16,6 +16,7 @@ from mnemo.core.snapshot.dates import last_changed
 from mnemo.core.snapshot.tree import FOLDER
 from mnemo.views.contradictions import contradictions
 from mnemo.views.edges import Links, read_links, read_nodes
+from mnemo.views.origin import origin_of
 from mnemo.views.proposals import Proposal, next_action, proposals
 from mnemo.views.signals import Signals, stale_notes, thin_folders
 
@@ -30,6 +31,8 @@ class Graph(NamedTuple):
     earlier: Links | None
     notices: list[str]
     proposals: list[Proposal]
+    # Which commit it was made from, as a sentence for the report's page.
+    origin: str
 
 
 def build_graph(gate: Gate, topic: str | None = None, since: str | None = None) -> Graph:
@@ -82,7 +85,8 @@ def _graph_of_workspace(
         earlier = _links_in_folder(workspace, _links_at(gate, workspace, since), folder)
     action = next_action(signals, links.orphans)
     steps = proposals(action, signals, links.orphans)
-    return Graph(links, signals, action, earlier, _notices(gate, workspace), steps)
+    origin = origin_of(gate.repository, workspace.snapshot)
+    return Graph(links, signals, action, earlier, _notices(gate, workspace), steps, origin)
 
 
 def _upkeep(workspace: Workspace) -> Upkeep:

@@ -19,11 +19,15 @@ _SCRIPTS = (
     "elements.js",
     "search.js",
     "lists.js",
+    "printing.js",
+    "visits.js",
     "findings.js",
     "signals.js",
     "coverage.js",
     "timeline.js",
     "layout.js",
+    "drawing.js",
+    "panel.js",
     "graph.js",
     "start.js",
 )
@@ -44,8 +48,8 @@ def render_html(
 ) -> str:
     """Return the page that `mnemo report` writes, with its style, script and data inline.
 
-    `name` is its title. `coverage` and `timeline` are the rows of its two tables: which code cites
-    which sections, and the changelog entries.
+    `name` is its title. `coverage` and `timeline` are the rows of its two tables: which files cite
+    which decisions and sections, and the changelog entries.
     """
     data = _page_data(report, graph) | {"coverage": coverage, "timeline": timeline}
     style = _asset("report.css")
@@ -72,6 +76,7 @@ def _page_data(report: Report, graph: Graph) -> dict[str, Any]:
     return {
         "passed": report.passed,
         "summary": unstyled(summary_line(report)),
+        "origin": graph.origin,
         "notices": [*report.notices, *graph.notices],
         "findings": [_finding_data(finding) for finding in report.findings],
         "nodes": nodes,

@@ -1,20 +1,34 @@
 """The report's timeline: the entries of every ledger in order, each with all that it says."""
 
 import re
-from typing import Any
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
+from mnemo.core.index.frozen import Located, frozen_in
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.lookup import Event, lookups_of
+from mnemo.core.lookup import lookups_of
 from mnemo.core.model.ordering import natural_order
-from mnemo.prose.dates import DATE
+from mnemo.core.model.roles import Role
+from mnemo.core.model.secrets import without_secrets
+from mnemo.prose.document import blocks_of
 from mnemo.prose.entries import DATED, NUMBERED, RECORD, RELEASE
+from mnemo.prose.ledger import ledger_blocks
+from mnemo.views.entry_body import Element, body_of_blocks, body_of_fields
+from mnemo.views.headlines import date_on_its_own, title_and_date
 
 # Numbers, versions and dates cannot be compared, so each kind is listed apart, the highest first.
 _RANKS = {RECORD: 3, NUMBERED: 3, RELEASE: 2, DATED: 1}
 # `1.9.0` and `-rc.1` in `1.9.0-rc.1`. The tails of `1.9.0.post1` and `1.9.0+build` do not count.
 _PRERELEASE = r"([0-9]++(?:\.[0-9]++)*+)(?!\.?post|\+)(.+)"
-# A release's first item may give its date, as `Released 2024-01-31` does, if it is this short.
-_DATE_LINE_CHARACTERS = 40
+
+
+class _WrittenEntry(NamedTuple):
+    located: Located
+    headline: str
+    body: Element
+    # The text right below the headline, which may give the date.
+    first_text: str = ""
 
 
 def timeline(workspace: Workspace) -> list[dict[str, Any]]:
@@ -22,26 +36,60 @@ def timeline(workspace: Workspace) -> list[dict[str, Any]]:
 
     Numbered entries come first, then releases, then dated entries, each with the newest first.
     """
-    events: list[Event] = []
+    entries = list(_records(workspace))
+    for path in workspace.files_with(Role.LEDGER, Role.RELEASES, Role.LOG):
+        entries += _entries_in_doc(workspace, path)
+    entries.sort(key=_chronological_order, reverse=True)
+    return [_row(workspace, written) for written in entries]
+
+
+def _records(workspace: Workspace) -> Iterator[_WrittenEntry]:
+    """Yield the entries that features keep outside the docs, as the store does."""
     for lookup in lookups_of(workspace):
-        events += lookup.events(workspace)
-    rows = []
-    for event in sorted(events, key=_chronological_order, reverse=True):
-        date = _date_of(event)
-        row = {
-            "id": event.located.entry.id,
-            "doc": workspace.show(event.located.path),
-            "date": date,
-            "title": _title_of(event, date),
-            "items": event.items,
-        }
-        rows.append(row)
-    return rows
+        for event in lookup.events(workspace):
+            yield _WrittenEntry(event.located, event.headline, body_of_fields(event.items))
 
 
-def _chronological_order(event: Event) -> tuple[object, ...]:
+def _entries_in_doc(workspace: Workspace, path: str) -> Iterator[_WrittenEntry]:
+    """Yield a doc's entries and releases, less any secrets."""
+    frozen = frozen_in(workspace, path, with_drafts=False)
+    entries = [located for located in frozen if located.entry.kind in (NUMBERED, RELEASE, DATED)]
+    if not entries:
+        return
+    text, _ = without_secrets(workspace.text(path))
+    options = workspace.scope.doc_options(path)
+    blocks = ledger_blocks(text, blocks_of(text, options), options.ledger)
+    starts = [block.start for block in blocks]
+    for located in entries:
+        # The block in which the entry starts is its headline, and those after it are its body.
+        body_start = bisect_right(starts, located.entry.start)
+        body_end = bisect_right(starts, located.entry.until - 1)
+        opening, below = blocks[body_start - 1], blocks[body_start:body_end]
+        # The text of a table row ends in a cell separator.
+        headline = " ".join(opening.text.split()).removesuffix(" |")
+        body = body_of_blocks(text, below, depth=len(opening.enclosing_items))
+        first_text = below[0].text if below else ""
+        yield _WrittenEntry(located, headline, body, first_text)
+
+
+def _row(workspace: Workspace, written: _WrittenEntry) -> dict[str, Any]:
+    """Return an entry as the page's script reads it. One whose id is a date gets no other."""
+    entry = written.located.entry
+    title, date = title_and_date(written.headline, entry.id)
+    if not date and entry.kind != DATED:
+        date = date_on_its_own(written.first_text)
+    return {
+        "id": entry.id,
+        "doc": workspace.show(written.located.path),
+        "date": date,
+        "title": title,
+        "body": written.body,
+    }
+
+
+def _chronological_order(written: _WrittenEntry) -> tuple[object, ...]:
     """Return a key that sorts older entries first, and so `1.9.0-rc.1` before `1.9.0`."""
-    entry = event.located.entry
+    entry = written.located.entry
     number, prerelease_suffix = entry.id, ""
     prerelease = re.fullmatch(_PRERELEASE, entry.id)
     if entry.kind == RELEASE and prerelease:
@@ -53,31 +101,5 @@ def _chronological_order(event: Event) -> tuple[object, ...]:
         natural_order(number),
         is_final,
         natural_order(prerelease_suffix),
-        event.headline,
+        written.headline,
     )
-
-
-def _date_of(event: Event) -> str:
-    """Return the date in a changelog entry's headline, or "" if it has none or its id is a date."""
-    kind = event.located.entry.kind
-    if kind == DATED:
-        return ""
-    text = event.headline
-    # A release may give its date in a short first item, such as `Released 2024-01-31`.
-    if kind == RELEASE and event.items:
-        _, first_item = event.items[0]
-        if len(first_item) < _DATE_LINE_CHARACTERS:
-            text += f" {first_item}"
-    if match := re.search(DATE, text):
-        return match[0]
-    return ""
-
-
-def _title_of(event: Event, date: str) -> str:
-    """Return a headline without its id and date: `[v1.2] - Tides (2024-01-31)` gives `Tides`."""
-    leading_id = rf"\A\W*v?{re.escape(event.located.entry.id)}\b\]?"
-    title = re.sub(leading_id, "", event.headline)
-    if date:
-        trailing_date = rf"\(?{re.escape(date)}\)?\W*\Z"
-        title = re.sub(trailing_date, "", title)
-    return title.strip(" :—–-")

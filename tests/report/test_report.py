@@ -53,12 +53,14 @@ def test_a_graph_of_5000_notes_can_be_searched_and_followed(repo, opened, tab):
     notes = {f"t{n % 30}/N{n}.md": f"[[N{n // 2}]] [[N{n * 7 % 5000}]]" for n in range(5000)}
     page = opened(repo.write(config() | notes))
     panel = tab("graph").locator("aside")
-    assert panel.locator("button").count() < 50
+    assert panel.locator("a").count() < 50
     panel.locator("input").fill("N4999")
     panel.get_by_text("t19/N4999.md").click()
     expect(panel.locator("h2")).to_have_text(["t19/N4999.md", "Links to (2)", "Linked from (1)"])
     page.evaluate("new Promise(requestAnimationFrame)")
-    spot = page.evaluate("built.get('graph').spots.map(({node, x, y}) => [node.id, x, y])")[0]
+    spot = page.evaluate("built.get('graph').drawing.spots.map(({node, x, y}) => [node.id, x, y])")[
+        0
+    ]
     page.locator("canvas").click(position={"x": spot[1], "y": spot[2]})
     expect(panel.locator("h2").first).to_have_text(spot[0])
     page.go_back()
@@ -104,16 +106,18 @@ def test_everything_fits_a_phone(project, opened, tab):
         expect(page.locator(f'nav a[href="#{name}"]')).to_be_in_viewport(ratio=1)
         tab(name)
         assert page.evaluate("document.querySelector('main').scrollWidth") <= 390
-    # The graph fits itself to its canvas in the next frame, which would undo an earlier zoom.
+    # The graph has a scale only once it is painted.
     page.evaluate(
         "new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))"
     )
-    scale = page.evaluate("built.get('graph').scale")
+    scale = page.evaluate("built.get('graph').drawing.scale")
     page.get_by_label("Zoom out").press("Enter")
-    assert page.evaluate("built.get('graph').scale") < scale
+    assert page.evaluate("built.get('graph').drawing.scale") < scale
     page.evaluate("location.hash = 'graph/adr/0011-gas.md'")
     expect(page.locator("aside h2").first).to_have_text("adr/0011-gas.md")
     page.evaluate("new Promise(requestAnimationFrame)")
-    labels = page.evaluate("built.get('graph').labels")
+    labels = page.evaluate(
+        "built.get('graph').drawing.labels.map(({left, right}) => ({left, right}))"
+    )
     assert len(labels) > 3
-    assert all(0 <= left < right <= 390 for left, right, _ in labels)
+    assert all(0 <= label["left"] < label["right"] <= 390 for label in labels)

@@ -1,5 +1,7 @@
 // The tab of decisions and code.
 
+const CITES = 1;
+const ONLY_BOUND = 2;
 const FILE_STATES = { 1: "cites it", 2: "is bound to it, but does not cite it", 3: "is bound to it and cites it" };
 
 function statusOf({ status, successors }) {
@@ -11,19 +13,28 @@ function statusBadge(row) {
   return row.status && make("span", `status ${row.successors.length ? "warn" : ""}`, statusOf(row));
 }
 
+// Each path with its state: the code first, then the docs.
+function relatedFiles(row) {
+  return [...Object.entries(row.files), ...row.docs.map((doc) => [doc, CITES])];
+}
+
+function relatedFile([path, state]) {
+  return make("li", "", fileLink(path), make("span", state === ONLY_BOUND ? "reject" : "soft", ` ${FILE_STATES[state]}`));
+}
+
+function coverageCard(row) {
+  const states = Object.values(row.files);
+  const silent = states.filter((state) => state === ONLY_BOUND).length;
+  const facts = [row.doc, plural(states.length, "source file"), silent && `${silent} not citing`, plural(row.docs.length, "doc")];
+  const summary = make("summary", "",
+    make("b", "", row.name), make("span", "title", row.title), " ", statusBadge(row),
+    make("span", "soft", facts.filter(Boolean).join(" · ")));
+  const definition = make("li", "", fileLink(row.doc), make("span", "soft", " defines it"));
+  return make("details", "card", summary, make("ul", "", definition, ...relatedFiles(row).map(relatedFile)));
+}
+
 function showCoverage(section) {
-  const file = ([path, state]) =>
-    make("li", "", fileLink(path), make("span", state === 2 ? "reject" : "soft", ` ${FILE_STATES[state]}`));
-  const entry = (row) => {
-    const files = Object.entries(row.files);
-    const silent = files.filter(([, state]) => state === 2).length;
-    const title = row.name.startsWith("§") ? row.title : row.title.replace(/^([A-Z]+[ -]?)?\d+[:.—–\s-]+/, "");
-    return make("details", "card",
-      make("summary", "", make("b", "", row.name), title, " ", statusBadge(row),
-        make("span", "soft", `${row.doc} · ${plural(files.length, "file")}`, silent && ` · ${silent} not citing`)),
-      make("ul", "", make("li", "", fileLink(row.doc), make("span", "soft", " defines it")), ...files.map(file)));
-  };
-  const keep = (row, query) => matches(query, row.name, row.title, statusOf(row), row.doc,
-    ...Object.entries(row.files).map(([path, state]) => `${path} ${FILE_STATES[state]}`));
-  filtered(section, data.coverage, keep, (kept) => paged(kept, entry), "There is no decision, and no code cites a section.");
+  const keep = (row, finds) => finds(row.name, row.title, statusOf(row), row.doc,
+    ...relatedFiles(row).map(([path, state]) => `${path} ${FILE_STATES[state]}`));
+  filtered(section, data.coverage, keep, coverageCard, "There is no decision or series, and no code cites a section.");
 }

@@ -25,7 +25,12 @@ function plural(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+function addressOf(path) {
+  return `#graph/${encodeURIComponent(path)}`;
+}
+
+// Unlike a button, a link wraps as text does, and so stays beside its bullet.
 function fileLink(path, label = path) {
   if (!nodeNumbers.has(path)) return make("span", "", label);
-  return button("link", label, () => (location.hash = `graph/${encodeURIComponent(path)}`));
+  return Object.assign(make("a", "link", label), { href: addressOf(path) });
 }

@@ -1,25 +1,32 @@
 // The tab of findings.
 
-function showFindings(section) {
-  const order = ["reject", "warn", "info"];
-  const findings = [...data.findings].sort((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity));
-  const selects = [...section.querySelectorAll("select")];
-  for (const select of selects) {
+const SEVERITIES = ["reject", "warn", "info"];
+const findings = [...data.findings].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+
+// Fills each menu with the values that the findings have.
+function offerChoices(section) {
+  for (const select of section.querySelectorAll("select")) {
     const counts = new Map();
     for (const { [select.name]: value } of findings) counts.set(value, (counts.get(value) || 0) + 1);
     for (const [value, count] of counts) select.append(new Option(`${value} (${count})`, value));
   }
+}
+
+function findingCard({ severity, rule, path, line, message, hint, related, source: [before, marked, after] }) {
+  return make("div", "card finding",
+    make("span", `badge ${severity}`, `${severity} ${rule}`), " ",
+    fileLink(path, `${path}:${line}`),
+    prose("", message),
+    (before + marked + after).trim() && make("pre", "", before, make("mark", "", marked), after),
+    ...[...related, hint].map((text) => text && prose("soft", text)));
+}
+
+function showFindings(section) {
+  const selects = [...section.querySelectorAll("select")];
   section.querySelector(".filters").after(...data.notices.map((notice) => make("p", "soft", `Notice: ${notice}`)));
-  const keep = (finding, query) =>
+  const keep = (finding, finds) =>
     selects.every((select) => !select.value || finding[select.name] === select.value) &&
-    matches(query, `${finding.path}:${finding.line}`, finding.severity, finding.rule, finding.message,
+    finds(`${finding.path}:${finding.line}`, finding.severity, finding.rule, finding.message,
       finding.hint, finding.source.join(""), ...finding.related);
-  const card = ({ severity, rule, path, line, message, hint, related, source: [before, marked, after] }) =>
-    make("div", "card finding",
-      make("span", `badge ${severity}`, `${severity} ${rule}`),
-      fileLink(path, `${path}:${line}`),
-      prose("", message),
-      (before + marked + after).trim() && make("pre", "", before, make("mark", "", marked), after),
-      ...[...related, hint].map((text) => text && prose("soft", text)));
-  filtered(section, findings, keep, (kept) => paged(kept, card), "No findings.");
+  filtered(section, findings, keep, findingCard, "No findings.");
 }

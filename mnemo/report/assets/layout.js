@@ -6,7 +6,7 @@ const MAX_GROUPS = 120;
 
 function readNodes() {
   const nodes = data.nodes.map(([id, kind, tags, aliases]) => (
-    { id, kind, tags, aliases, label: id.split("/").pop().replace(/\.md$/, "") || id, linksTo: [], linkedFrom: [] }));
+    { id, kind, tags, aliases, label: id.split("/").pop().replace(/\.md$/, "") || id, linksTo: [], linkedFrom: [], defines: [] }));
   const namesakes = new Map();
   for (const { label } of nodes) namesakes.set(label, (namesakes.get(label) ?? 0) + 1);
   for (const node of nodes.filter(({ label }) => namesakes.get(label) > 1)) {
@@ -17,7 +17,7 @@ function readNodes() {
     nodes[to].linkedFrom.push(nodes[from]);
   }
   for (const row of data.coverage) {
-    if (!row.name.startsWith("§") && nodeNumbers.has(row.doc)) nodes[nodeNumbers.get(row.doc)].decision = row;
+    if (!row.name.startsWith("§") && nodeNumbers.has(row.doc)) nodes[nodeNumbers.get(row.doc)].defines.push(row);
   }
   for (const number of data.orphans) nodes[number].orphan = true;
   return nodes.sort((a, b) => b.linkedFrom.length - a.linkedFrom.length);

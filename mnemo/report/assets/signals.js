@@ -11,19 +11,18 @@ const ACTIONS = {
 function showSignals(section) {
   const { contradictions, stale_notes, thin_folders, synthesis_tags, uncompiled_days } = data.signals;
   const statement = ({ path, line, text }) => make("p", "", fileLink(path, `${path}:${line}`), ` ${text}`);
+  const remark = (text) => make("span", "soft", ` ${text}`);
   const groups = [
-    ["Possible contradictions", contradictions, (each) => make("div", "card", ...each.statements.map(statement))],
-    ["Orphans", data.orphans, (number) => make("div", "", fileLink(data.nodes[number][0]))],
-    ["Stale notes", stale_notes, (each) =>
-      make("div", "", fileLink(each.path), make("span", "soft", ` last changed ${each.last_changed}`))],
-    ["Thin folders", thin_folders, (each) =>
-      make("div", "", each.folder, make("span", "soft", ` has ${each.notes}; its siblings about ${each.typical}`))],
-    ["Tags ready for a synthesis", synthesis_tags, (tag) => make("div", "", tag)],
-    ["Days to compile", uncompiled_days, (day) => make("div", "", day)],
+    ["Possible contradictions", contradictions, (each) => each.statements.map(statement)],
+    ["Orphans", data.orphans, (number) => [fileLink(data.nodes[number][0])]],
+    ["Stale notes", stale_notes, (each) => [fileLink(each.path), remark(`last changed ${each.last_changed}`)]],
+    ["Thin folders", thin_folders, (each) => [each.folder, remark(`has ${each.notes}; its siblings about ${each.typical}`)]],
+    ["Tags ready for a synthesis", synthesis_tags, (tag) => [tag]],
+    ["Days to compile", uncompiled_days, (day) => [day]],
   ];
   const next = data.nextAction ? [make("b", "", `Next action: ${data.nextAction}. `), `That is, ${ACTIONS[data.nextAction]}.`] : ["No action is due."];
   section.querySelector(".rows").append(
     make("div", "card", ...next, paged(data.proposals, (each) => prose("", each.proposal), 5), make("p", "soft", "Signals advise; they never reject a commit.")),
     ...groups.filter(([, items]) => items.length).flatMap(([title, items, render]) =>
-      [make("h2", "", `${title} (${items.length})`), paged(items, render, 12)]));
+      [make("h2", "", `${title} (${items.length})`), bulleted(items, render, 12)]));
 }

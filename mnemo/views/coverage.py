@@ -12,7 +12,7 @@ from mnemo.core.model.roles import DOC_ROLES
 from mnemo.core.refs.graph import outbound
 from mnemo.features.decisions.members import member_at
 from mnemo.prose.members import FILE, member_key, split_id
-from mnemo.views.headlines import without_separator
+from mnemo.views.headlines import without_opening
 
 # The bits of a file's state in a row, as the page's script reads them.
 _CITES, _IS_BOUND = 1, 2
@@ -84,5 +84,5 @@ def _title_of(citable: Citable) -> str:
     if citable.name.startswith(_SECTION_SIGN):
         return citable.title
     prefix, number = map(re.escape, split_id(member_key(citable.name)))
-    own_id = rf"(?i)\A(?:{prefix}[ _-]?)?0*{number}(?=[.:]?\s|[—–]|\Z)"
-    return without_separator(re.sub(own_id, "", citable.title))
+    own_id = rf"(?i)\A\[?(?:{prefix}[ _-]?)?0*{number}\]?(?=[.:]?\s|[—–]|\Z)"
+    return without_opening(own_id, citable.title)

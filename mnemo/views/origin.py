@@ -23,9 +23,8 @@ def origin_of(repository: Repository | None, working_tree: Snapshot) -> str:
     # Otherwise the first report would be an uncommitted edit in the second.
     edited = [path for path in changed if not _is_report(working_tree, path)]
     if edited:
-        return (
-            f"Made from commit {commit}, with uncommitted edits to {plural(len(edited), 'file')}."
-        )
+        files = plural(len(edited), "file")
+        return f"Made from commit {commit}, with uncommitted edits to {files}."
     return f"Made from commit {commit}."
 
 

@@ -14,7 +14,7 @@ Status: superseded by REQ-002
 
 ## REQ-002 Lock out
 
-- **REQ-003**: -1 means `never`
+- **REQ-003**: -1 means `**never`
 """
 
 
@@ -30,7 +30,7 @@ def test_the_ids_of_a_series_are_listed_with_what_cites_them(repo, opened, tab):
     opened(repo.commit(files))
     rows = tab("matrix")
     expect(rows.locator("summary b")).to_have_text([f"REQ-00{n}" for n in (4, 1, 2, 3, 5)])
-    titles = ["Audit", "3 tries at most", "Lock out", "-1 means `never`", "Bo"]
+    titles = ["Audit", "3 tries at most", "Lock out", "-1 means **never", "Bo"]
     expect(rows.locator(".title")).to_have_text(titles)
     expect(rows.locator(".status")).to_have_text("superseded by REQ-002")
     expect(rows.locator("details", has_text="Lock out").locator("li")).to_have_text(

@@ -16,7 +16,7 @@ HEADLINES = [
     ("Round 7: Keep 2020-01-01 (2024-05-06)", "Keep 2020-01-01", "2024-05-06"),
     ("Round 8 (2024-05-07): Tides", "Tides", "2024-05-07"),
     ("Round 9 — 8 May 2024 — ::before", "::before", "8 May 2024"),
-    ("Round 10: Tides - 2024-05-09", "Tides", "2024-05-09"),
+    ("Round 10: Tides. - 2024-05-09", "Tides.", "2024-05-09"),
 ]
 BODY = """\
 # Changes

@@ -1,5 +1,6 @@
 """The decisions and the ids of series that the report lists, each with the code that cites it."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -8,6 +9,7 @@ from mnemo.core.lookup import Citable
 from mnemo.core.model.facts import Member, Status
 from mnemo.core.model.refs import DECISION, MEMBER, Target
 from mnemo.core.model.roles import Role
+from mnemo.core.model.secrets import without_secrets
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
 from mnemo.features.decisions.decision_series import DecisionSeries
@@ -17,7 +19,7 @@ from mnemo.features.decisions.querying import title_of
 from mnemo.features.decisions.scope import decision_key, decision_number
 from mnemo.features.decisions.series import configured_series
 from mnemo.features.decisions.standing import IdStatus
-from mnemo.formats.markdown.blocks import HEADING
+from mnemo.prose.document import blocks_of
 from mnemo.prose.members import FILE, member_key
 from mnemo.prose.references import decision_id
 
@@ -30,8 +32,8 @@ def citable_ids(workspace: Workspace) -> Iterator[Citable]:
         yield _decision_row(workspace, path)._replace(cited_by=citers[target])
     citers = _citing_files(workspace, MEMBER)
     for path in workspace.files_with(Role.SERIES):
-        for key, member in _defined_in(workspace, path).items():
-            yield _member_row(workspace, path, member)._replace(cited_by=citers[Target(path, key)])
+        for row in _member_rows(workspace, path):
+            yield row._replace(cited_by=citers[Target(path, member_key(row.name))])
 
 
 def _citing_files(workspace: Workspace, kind: str) -> defaultdict[Target, list[str]]:
@@ -56,29 +58,30 @@ def _decision_row(workspace: Workspace, path: str) -> Citable:
     return Citable(path, name, title_of(workspace, path), phrase or "no status", successor_names)
 
 
-def _defined_in(workspace: Workspace, path: str) -> dict[str, Member]:
-    """Return by their keys the ids that a file defines, less those that it only repeats."""
+def _defined_in(workspace: Workspace, path: str) -> list[Member]:
+    """Return the ids that a file defines, less those that it only repeats."""
     members: dict[str, Member] = {}
     for member in workspace.once_per_file(members_of, path):
         key = member_key(member.id)
         meant = configured_series(workspace, key).files_meant(key, path)
         if any(file.path == path for file in meant):
             members.setdefault(key, member)
-    return members
+    return list(members.values())
 
 
-def _member_row(workspace: Workspace, path: str, member: Member) -> Citable:
-    status = member.status or Status()
-    title = _member_title(workspace, path, member)
-    return Citable(path, member.id, title, status.phrase, status.successors)
-
-
-def _member_title(workspace: Workspace, path: str, member: Member) -> str:
-    """Return the title of an id's file, or else the rest of its heading, item or row."""
-    if member.form == FILE:
-        return title_of(workspace, path)
-    text = workspace.masked_text(path)[member.end : member.until].decode()
-    if member.form == HEADING:
-        text, _, _ = text.partition("\n")
-    # The id may close its emphasis or its cell.
-    return " ".join(text.replace("**", "").split()).lstrip("*_`]").strip("| ")
+def _member_rows(workspace: Workspace, path: str) -> Iterator[Citable]:
+    """Yield a row for each id that a file defines, titled by its heading, item or table row."""
+    members = _defined_in(workspace, path)
+    if not members:
+        return
+    text, _ = without_secrets(workspace.text(path))
+    blocks = blocks_of(text, workspace.scope.doc_options(path))
+    for member in members:
+        if member.form == FILE:
+            title = title_of(workspace, path)
+        else:
+            block = blocks[bisect_right(blocks, member.start, key=lambda block: block.start) - 1]
+            # The text of a table row ends in a cell separator.
+            title = " ".join(block.text.split()).removesuffix(" |")
+        status = member.status or Status()
+        yield Citable(path, member.id, title, status.phrase, status.successors)

@@ -8,7 +8,6 @@ from mnemo.core.lookup import Choice, Citable, Completion, Finder, Lookup, Meani
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import DECISION, POINT, Target
 from mnemo.core.model.roles import Role
-from mnemo.features.decisions.coverage import citable_ids
 from mnemo.features.decisions.naming import decision_name
 from mnemo.features.decisions.points.references import point_name
 from mnemo.features.decisions.querying import find_decision, find_member
@@ -34,6 +33,9 @@ class DecisionsLookup(Lookup):
         return node
 
     def citables(self, workspace: Workspace) -> Iterator[Citable]:
+        # It loads the parsers, which a query or a graph from the cache does not need.
+        from mnemo.features.decisions.coverage import citable_ids
+
         return citable_ids(workspace)
 
     def completion(self, workspace: Workspace, path: str, before: str) -> Completion | None:

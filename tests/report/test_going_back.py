@@ -32,6 +32,8 @@ def test_every_tab_keeps_its_filter_after_leaving_the_page(notes, opened, tab):
     page = opened(notes)
     page.select_option("[name=severity]", "reject")
     tab("graph").locator("input").fill("n07")
+    # A click on the open tab must not wipe what is stored.
+    tab("graph")
     leave_and_come_back(page)
     expect(page.locator("aside h2")).to_have_text(["Matches (1)"])
     page.go_back()

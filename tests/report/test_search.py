@@ -39,7 +39,12 @@ def test_enter_opens_the_file_that_is_named(repo, opened, tab):
         ("ADR-10", "adr/0010-wood.md"),
         ("cafe", "docs/Café.md"),
         ("naïve", "docs/naive.md"),
+        ("naive", "docs/naive.md"),
     ):
         panel.locator("input").fill(query)
         panel.locator("input").press("Enter")
         expect(panel.locator("h2").first).to_have_text(path)
+    # The file that is open already can be chosen from the matches too.
+    panel.locator("input").fill("naive")
+    panel.get_by_role("link").click()
+    expect(panel.locator("h2").first).to_have_text("docs/naive.md")

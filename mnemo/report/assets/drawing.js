@@ -103,10 +103,10 @@ class Drawing {
 
   // A label is shortened to its room and kept on the canvas. One that would cover another is left out.
   // Clicking it is clicking its `node`.
-  label(text, x, y, { node, align = "center", font = "12px" }) {
+  label(text, x, y, { node, align = "center", font = "12px", limit = 260 }) {
     const { pen, width: edge, height: floor } = this;
     if (x < 0 || x > edge || y < 0 || y > floor) return;
-    const room = Math.min(260, { left: edge - x, center: edge, right: x }[align] - 8);
+    const room = Math.min(limit, { left: edge - x, center: edge, right: x }[align] - 8);
     const short = this.shortened(text, font, room);
     const width = this.widthOf(short, font);
     const left = Math.max(4, Math.min(x - width * { left: 0, center: 0.5, right: 1 }[align], edge - width - 4));
@@ -174,7 +174,7 @@ class Drawing {
 
   drawNeighbours() {
     const { selected: node, width, height } = this;
-    this.label(node.label, width / 2, 14, { node, font: "600 14px" });
+    this.label(node.label, width / 2, 14, { node, font: "600 14px", limit: width });
     this.drawColumn("Linked from", node.linkedFrom, -1);
     this.drawColumn("Links to", node.linksTo, 1);
     this.dot(node, width / 2, height / 2, 11);

@@ -23,7 +23,7 @@ function findingCard({ severity, rule, path, line, message, hint, related, sourc
 
 function showFindings(section) {
   const selects = [...section.querySelectorAll("select")];
-  section.querySelector(".filters").after(...data.notices.map((notice) => make("p", "soft", `Notice: ${notice}`)));
+  section.querySelector(".filters").after(...data.notices.map((notice) => prose("soft", `Notice: ${notice}`)));
   const keep = (finding, finds) =>
     selects.every((select) => !select.value || finding[select.name] === select.value) &&
     finds(`${finding.path}:${finding.line}`, finding.severity, finding.rule, finding.message,

@@ -41,7 +41,6 @@ class GraphView {
     });
     panel.rows.addEventListener("click", (event) => {
       if (event.target.href !== location.href) return;
-      event.preventDefault();
       endSearch();
       panel.rows.focus();
     });

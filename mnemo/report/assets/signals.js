@@ -22,7 +22,7 @@ function showSignals(section) {
   ];
   const next = data.nextAction ? [make("b", "", `Next action: ${data.nextAction}. `), `That is, ${ACTIONS[data.nextAction]}.`] : ["No action is due."];
   section.querySelector(".rows").append(
-    make("div", "card", ...next, paged(data.proposals, (each) => prose("", each.proposal), 5), make("p", "soft", "Signals advise; they never reject a commit.")),
+    make("div", "card", ...next, bulleted(data.proposals, (each) => [prose("", each.proposal)], 5), make("p", "soft", "Signals advise; they never reject a commit.")),
     ...groups.filter(([, items]) => items.length).flatMap(([title, items, render]) =>
       [make("h2", "", `${title} (${items.length})`), bulleted(items, render, 12)]));
 }

@@ -60,5 +60,6 @@ document.getElementById("origin").textContent = data.origin;
 offerChoices(document.querySelector("[data-tab=findings]"));
 restoreFilters();
 addEventListener("input", recordVisit);
+addEventListener("click", keepVisit);
 addEventListener("hashchange", route);
 route();

@@ -12,6 +12,11 @@ function recordVisit() {
   return visit;
 }
 
+// Following a link to the address that is open would wipe what the history stores.
+function keepVisit(event) {
+  if (event.target.closest("a")?.href === location.href) event.preventDefault();
+}
+
 function restoreFilters() {
   const values = history.state?.filters ?? [];
   values.forEach((value, index) => {

@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from harness import PROJECT, WORKSPACE
+from mnemo.setup.hooks.missing import install_guard
 
 PLAIN = "  commands:\n    mnemo:\n      run: mnemo check\n"
 RELEASED = PROJECT / "tests/released/c94e0f7/manager-settings"
@@ -202,3 +203,20 @@ def test_a_teammate_without_mnemo_is_told_where_to_get_it(docs, path, text, find
     # Another clone, whose mnemo came from elsewhere, knows it for mnemo's own.
     docs.ok("uninstall-hooks")
     assert docs.read(path) == text
+
+
+@pytest.mark.parametrize(
+    ("remote", "advice"),
+    [
+        ("git@example.com:team/mnemo.git", "git+ssh://git@example.com/team/mnemo.git"),
+        ("https://token@example.com/mnemo", "git+https://example.com/mnemo"),
+        ("/home/me/mnemo", "clone its repository"),
+        ("https://example.com/$(true)", "clone its repository"),
+    ],
+)
+def test_a_clone_that_mnemo_was_installed_from_gives_its_address(repo, remote, advice):
+    repo.git("remote", "add", "origin", remote)
+    origin = {"url": repo.root.as_uri(), "dir_info": {}}
+    installed = mock.Mock(**{"read_text.return_value": json.dumps(origin)})
+    with mock.patch.object(metadata, "distribution", return_value=installed):
+        assert advice in install_guard()

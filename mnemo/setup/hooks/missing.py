@@ -1,9 +1,13 @@
 """What a shared hook tells a teammate who has not installed mnemo."""
 
 import json
+import os
 import re
 from importlib import metadata
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from mnemo.core.snapshot.git import Git
 
 _PACKAGE = "mnemo-check"
 _TEST = "command -v mnemo >/dev/null"
@@ -15,12 +19,11 @@ _PLAIN_ADDRESS = r"(?:https|ssh)://[\w@.:/~-]+"
 
 def install_guard() -> str:
     """Return a line of shell that fails, with advice, if `mnemo` is not on PATH."""
-    advice = "run pipx install . in a clone of it, since the public package mnemo is not it"
-    if address := _installed_from():
+    advice = "clone its repository and run pipx install . there. The public package is another tool"
+    if address := _shareable(_installed_from()):
         advice = f"run pipx install git+{address}"
-    return (
-        f'{_TEST} || {{ echo "This repository needs mnemo. To install it, {advice}" >&2; exit 1; }}'
-    )
+    message = f"This repository needs mnemo. To install it, {advice}"
+    return f'{_TEST} || {{ echo "{message}" >&2; exit 1; }}'
 
 
 def with_install_guard(command: str) -> str:
@@ -32,17 +35,26 @@ def without_install_guard(command: str) -> str:
 
 
 def _installed_from() -> str:
-    """Return the address of the git repository that pip installed mnemo from, or ""."""
+    """Return the git address that mnemo was installed from, directly or through a clone, or ""."""
     try:
         origin = json.loads(metadata.distribution(_PACKAGE).read_text("direct_url.json") or "{}")
     except (metadata.PackageNotFoundError, ValueError):
         return ""
-    if "vcs_info" not in origin:
-        return ""
-    address = urlsplit(origin["url"])
+    if "vcs_info" in origin:
+        return str(origin["url"])
+    if "dir_info" in origin:
+        clone = url2pathname(urlsplit(origin["url"]).path)
+        # Without a `.git` of its own, git would answer for some repository around it.
+        if os.path.exists(os.path.join(clone, ".git")):
+            return Git(clone).ask("config", "--local", "--get", "remote.origin.url") or ""
+    return ""
+
+
+def _shareable(written: str) -> str:
+    """Return a git address as pip takes it, with no credentials, or "" if it is a local one."""
+    address = urlsplit(re.sub(r"^(git@[\w.-]+):/?", r"ssh://\1/", written))
     if address.username != "git" or address.password:
-        # It goes into a tracked file, which must hold nobody's credentials.
         address = address._replace(netloc=address.netloc.rpartition("@")[2])
     if not re.fullmatch(_PLAIN_ADDRESS, address.geturl()):
         return ""
-    return str(address.geturl())
+    return address.geturl()

@@ -39,7 +39,7 @@ def _reply(event: Event, named_agent: str, workspace: str) -> Reply:
         if event.agent != named_agent and _has_own_hook(gate, event.agent, workspace):
             # It runs both hooks for one event, and is to hear of each thing once.
             return Reply()
-        session = Session(gate, event.session)
+        session = Session(gate, event.session, workspace)
         if session.is_new:
             session.save()
         if event.moment == Moment.START:

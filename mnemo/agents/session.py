@@ -16,9 +16,9 @@ _KEPT_SECONDS = 30 * 24 * 60 * 60
 class Session:
     """A session's record. It lies in git's own folder, which all worktrees share."""
 
-    def __init__(self, gate: Gate, session_id: str) -> None:
+    def __init__(self, gate: Gate, session_id: str, workspace: str) -> None:
         """Load the session's record. If there is none, or it is damaged, the session starts now."""
-        name = digest(ascii((session_id, gate.start)).encode())
+        name = digest(ascii((session_id, workspace)).encode())
         self._file = os.path.join(gate.repo.common_dir, "mnemo", "sessions", f"{name}.json")
         # HEAD at the start, and every commit that a branch or a tag then named.
         self.base: str | None = None

@@ -14,6 +14,8 @@ from mnemo.formats import doc_format
 from mnemo.frontend.output import say
 
 STANDARD_OUTPUT = "-"
+# How the page that `mnemo report` writes starts.
+REPORT_PAGE = rb"(?s)\A<!doctype html>.{0,2000}: mnemo report</title>"
 # How to tell each of mnemo's own formats, by its start or its end.
 _OWN_FORMATS = (
     # An empty file.
@@ -27,8 +29,7 @@ _OWN_FORMATS = (
     # A graph for Graphviz, and one for Mermaid.
     rb"\Adigraph mnemo \{",
     rb"\Aflowchart LR\s+(?:n0\[|\Z)",
-    # The page that `mnemo report` writes.
-    rb"(?s)\A<!doctype html>.{0,2000}: mnemo report</title>",
+    REPORT_PAGE,
     # The text and `github` formats, which end in a line such as `Passed: checked 4 docs.`
     rb"(?m)^(?:Passed|Rejected): (?:checked|[0-9]).*\.\s*\Z",
 )

@@ -1,15 +1,14 @@
 """Which commit a view of the working tree was made from."""
 
+import re
 from contextlib import suppress
 
 from mnemo.core.model.wording import plural
 from mnemo.core.snapshot.repository import Repository
 from mnemo.core.snapshot.tree import Snapshot, changed_paths
+from mnemo.frontend.saving import REPORT_PAGE
 
 _COMMIT_DIGITS = 12
-# How the report's page starts, and what it has within its first bytes.
-_PAGE_START, _PAGE_TITLE_END = b"<!doctype html>", b": mnemo report</title>"
-_PAGE_HEAD_BYTES = 2100
 
 
 def origin_of(repository: Repository | None, working_tree: Snapshot) -> str:
@@ -32,6 +31,5 @@ def _is_report(working_tree: Snapshot, path: str) -> bool:
     """Tell whether a file is a page that `mnemo report` wrote."""
     if path.endswith((".html", ".htm")) and working_tree.is_file(path):
         with suppress(OSError):
-            head = working_tree.read(path)[:_PAGE_HEAD_BYTES]
-            return head.startswith(_PAGE_START) and _PAGE_TITLE_END in head
+            return bool(re.match(REPORT_PAGE, working_tree.read(path)))
     return False

@@ -213,3 +213,9 @@ def test_the_users_message_is_logged_too(docs):
         "please review"
         in docs.process("mnemo", "agent-hook", "cursor", input=json.dumps(event)).err
     )
+
+
+def test_with_no_configuration_a_session_outlasts_a_change_of_folder(repo):
+    send(repo.commit({"docs/a.md": "# A\n"}), "SessionStart")
+    repo.commit({"docs/a.md": "[b](b.md)\n"})
+    assert "b.md" in send(repo, "Stop", cwd=str(repo.root / "docs"))["reason"]

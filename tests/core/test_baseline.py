@@ -61,7 +61,8 @@ def test_it_may_come_with_the_first_configuration_but_not_later_unseen(repo):
 
 @pytest.mark.parametrize(("old", "new"), [("old", "deep/er"), ("b.md", "docs/c.md")])
 def test_a_move_makes_no_fault_new(debt, old, new):
-    debt.ok("mv", old, new, "--force")
+    assert BASELINE not in debt.ok("mv", old, new, "--force").err
+    debt.check().is_clean()
     debt.commit().audit().is_clean()
     debt.ok("baseline")
     debt.check().is_clean()

@@ -4,6 +4,7 @@ import shutil
 import sys
 
 import pytest
+import yaml
 
 from harness import GUIDE, LOG, PROJECT, SELVEDGE, Repo
 
@@ -98,3 +99,19 @@ def test_installed_outside_the_checkout(docs, source, tmp_path, route):
     docs.edit("LOG.md", SELVEDGE, "").git("add", "-A")
     result = docs.process(scripts / "mnemo", "check")
     assert result.status == 1 and "frozen-ledger" in result.out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("framework", ["pre-commit", "prek"])
+def test_the_hook_that_repairs_keeps_unstaged_edits(repo, tmp_path, monkeypatch, framework):
+    for home in ("PRE_COMMIT_HOME", "PREK_HOME"):
+        monkeypatch.setenv(home, str(tmp_path / "home"))
+    published = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text("utf-8"))
+    hooks = [hook | {"language": "system"} for hook in published if hook["id"] == "mnemo-fix"]
+    settings = yaml.safe_dump({"repos": [{"repo": "local", "hooks": hooks}]})
+    readme = "See [it](a.md).\n" + "\nText.\n" * 5
+    repo.commit({".pre-commit-config.yaml": settings, "README.md": readme, "a.md": "# A\n"})
+    repo.process(framework, "install")
+    repo.append("README.md", "A draft.\n").git("mv", "a.md", "b.md")
+    assert repo.process("git", "commit", "-m", "Move").status == 1
+    assert repo.read("README.md") == readme.replace("a.md", "b.md") + "A draft.\n"

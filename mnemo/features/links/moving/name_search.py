@@ -54,6 +54,9 @@ def find_names(
     spellings = {*names, *map(quote, names)}
     pattern = _any_whole_name(spellings)
     for file in files_containing(workspace.snapshot, spellings, within):
+        if file == workspace.inputs.baseline_path:
+            # Its rows follow their files by themselves.
+            continue
         text = workspace.text(file)
         if file.endswith(CONFIG_NAMES):
             # The comments that `init` writes about its settings name no folder of the user's.

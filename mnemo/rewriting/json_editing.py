@@ -63,7 +63,8 @@ class _Editor:
             # The first item that differs is the one to go, unless an edit has left it in `new`.
             gone = next((member for member in members if old[member.key] not in new), members[-1])
             return self._without(members, gone)
-        for member in members:
+        # Of two pairs with one key, the last counts.
+        for member in reversed(members):
             if isinstance(old, dict) and member.key not in new:
                 return self._without(members, member)
             if old[member.key] != new[member.key]:

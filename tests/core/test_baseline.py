@@ -116,3 +116,10 @@ def test_each_workspace_has_its_own(repo):
     repo.commit({f"sub/{path}": text for path, text in DEBT.items()}).ok("baseline", cwd="sub/old")
     assert '["b.md"' in repo.read(f"sub/{BASELINE}")
     repo.commit().report("validate-workspace", cwd="sub").is_clean()
+
+
+def test_one_more_mention_of_a_path_that_is_gone_is_new(repo):
+    repo.commit({TOML: "[mentions]\n", "a.md": "See `src/fire.py`.\n", "src/fire.py": "A = 1\n"})
+    repo.commit({"src/fire.py": None}).ok("baseline")
+    repo.commit().audit().is_clean()
+    repo.commit({"b.md": "See `src/fire.py`.\n"}).audit().warns("stale-path")

@@ -83,3 +83,19 @@ def test_doctor_names_what_is_off(repo):
 )
 def test_bad_settings_are_named(repo, config, message):
     assert message in repo.commit({TOML: config}).fails(2, "validate-workspace")
+
+
+@pytest.mark.parametrize("command", ["check", "validate-workspace"])
+def test_a_folder_that_is_off_hides_no_mention_outside_it(repo, command):
+    files = {
+        "attic/a.md": "See `src/fire.py`.\n",
+        "b.md": "See `src/fire.py`.\n",
+        "src/fire.py": "A = 1\n",
+    }
+    repo.commit(files | {TOML: "[mentions]\n" + row("attic/", "off", "stale-path")}).git(
+        "rm", "src/fire.py"
+    )
+    if command != "check":
+        repo.commit()
+    finding = repo.report(command).only
+    assert "b.md" in [place["path"] for place in (finding, *finding["related"])]

@@ -42,3 +42,7 @@ def test_adding_and_removing_gives_the_text_back(text):
     added = with_data(text, old | {"hooks": {"stop": [{"command": "x"}]}})
     assert re.findall(r"/[/*].*", added) == re.findall(r"/[/*].*", text)
     assert with_data(added, old) == text
+
+
+def test_of_two_equal_keys_the_last_is_edited():
+    assert with_data('{"a": [2], "a": [3]}', {"a": [3, 4]}) == '{"a": [2], "a": [3, 4]}'

@@ -16,7 +16,7 @@ from mnemo.core.config.settings import (
 from mnemo.core.config.severities import Overrides
 from mnemo.core.config.table import Table
 from mnemo.core.model import catalog, paths
-from mnemo.core.model.findings import Place, Problem, Severity
+from mnemo.core.model.findings import Place, Problem, Severity, stricter
 from mnemo.core.model.roles import Role
 
 Group = TypeVar("Group", bound=Settings)
@@ -190,8 +190,12 @@ class Config(NamedTuple):
         return defaults.with_group(Overrides())
 
     def severity_for(self, problem: Problem) -> Severity:
-        """Return the severity that this configuration gives a problem's rule, in its file."""
-        return self.severity(problem.rule, problem.place.path)
+        """Return the severity that this configuration gives a problem's rule, in its file.
+
+        If the problem stands in several files, the strictest counts.
+        """
+        files = {problem.place.path, *problem.also_in}
+        return stricter(*(self.severity(problem.rule, path) for path in files))
 
     def severity(self, rule_id: str, path: str | None = None) -> Severity:
         """Return the severity that this configuration gives a rule, in the file `path` if given.

@@ -32,14 +32,14 @@ class Row(NamedTuple):
     subject: str
 
 
-def row_of(workspace: Workspace, problem: Problem) -> Row:
-    """Return the row that stands for a problem. It quotes no credential."""
+def rows_of(workspace: Workspace, problem: Problem) -> list[Row]:
+    """Return a row for each place that a problem stands for. None quotes a credential."""
     subject = redacted(problem.subject)
     if problem.place.path in workspace.scope.private_files:
         # The store may redact these words later, and the baseline would go on showing them.
         subject = digest(subject.encode(errors="replace"))
-    path = workspace.show(problem.place.path)
-    return Row(_storable(path), problem.rule, _storable(subject))
+    files = map(workspace.show, (problem.place.path, *problem.also_in))
+    return [Row(_storable(file), problem.rule, _storable(subject)) for file in files]
 
 
 def _storable(text: str) -> str:

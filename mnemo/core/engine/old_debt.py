@@ -1,5 +1,6 @@
 """Applying the baseline to an audit."""
 
+from itertools import chain, islice
 from typing import NamedTuple
 
 from mnemo.core.engine import baseline, blame
@@ -24,19 +25,24 @@ def apply_baseline(change: Change, repository: Repository | None, *groups: list[
     """
     workspace = change.after
     problems = blame.oldest_first((problem for group in groups for problem in group), change)
-    rows = [baseline.row_of(workspace, problem) for problem in problems]
+    rows_by_problem = [baseline.rows_of(workspace, problem) for problem in problems]
+    rows = list(chain.from_iterable(rows_by_problem))
     comparison = baseline.compare(rows, baseline.rows_in(workspace), workspace)
+    verdicts = iter(comparison.is_known)
     listed = []
-    for problem, is_known in zip(problems, comparison.is_known, strict=True):
-        if is_known:
+    held_back = 0
+    for problem, own_rows in zip(problems, rows_by_problem, strict=True):
+        own_verdicts = list(islice(verdicts, len(own_rows)))
+        if all(own_verdicts):
             listed.append(problem)
+            held_back += len(own_rows)
     known = set(map(id, listed))
     unlisted = [[problem for problem in group if id(problem) not in known] for group in groups]
 
     place = Place(workspace.inputs.baseline_path)
     notices = []
     if listed:
-        message = f"holds back {plural(len(listed), 'old finding')}"
+        message = f"holds back {plural(held_back, 'old finding')}"
         if unread := {problem.place.path for problem in listed if problem.rule == "unreadable"}:
             message += f", and {plural(len(unread), 'file')} cannot be checked in full"
         notices.append(Problem(NOTICE, place, "", message, "`--no-baseline` lists them"))

@@ -124,7 +124,7 @@ def overtaken_paths(change: Change) -> Iterator[Problem]:
     They only warn, since the author may have written one after the rebase, on purpose.
     """
     assert change.catching_up is not None
-    if not any(Role.MENTIONS in change.after.roles(path) for path in change.paths):
+    if not any(_gains_an_unknown_path(change, path) for path in change.paths):
         return
     catching_up = change.catching_up()
     kind = PathMention()
@@ -136,6 +136,17 @@ def overtaken_paths(change: Change) -> Iterator[Problem]:
     for gone, drifts in drifts_of.items():
         fate = fate_of_path(catching_up, gone.path)
         yield stale_problem(change.after, kind, gone, fate, drifts)
+
+
+def _gains_an_unknown_path(change: Change, path: str) -> bool:
+    """Tell whether the change writes, in this file, some path that is not found."""
+    if Role.MENTIONS not in change.after.roles(path):
+        return False
+    for ref in checked_path_mentions(change.after, path):
+        is_new = change.ref_before(path, ref) is None
+        if is_new and resolve(change.after, path, ref).reach != Reach.FOUND:
+            return True
+    return False
 
 
 def gone_earlier(change: Change, repository: Repository) -> Iterator[Problem]:

@@ -18,7 +18,7 @@ def stale_mentions(change: Change) -> Iterator[Problem]:
 
     All the stale mentions, or drifts, of one thing make one problem.
     """
-    groups: dict[tuple[str, object, bool], tuple[Mention, Target, list[Drift]]] = {}
+    groups: dict[tuple[str, object, bool, str], tuple[Mention, Target, list[Drift]]] = {}
     unverified: defaultdict[tuple[str, Obstacle], list[Drift]] = defaultdict(list)
     # Words may be read as two kinds, as `kiln.fire` is. The first to find them stale reports them.
     places = set()
@@ -34,8 +34,10 @@ def stale_mentions(change: Change) -> Iterator[Problem]:
             is_waived = kind.is_waived(change.after, drift.path, drift.ref, rule)
             # A definition and the module that passed it on lose one and the same name.
             subject = gone.name if gone.name and rule == "stale-symbol" else gone
-            groups.setdefault((rule, subject, is_waived), (kind, gone, []))[2].append(drift)
-    for (rule, _, is_waived), (kind, gone, drifts) in groups.items():
+            severity = change.new_config.severity(rule, drift.path)
+            key = rule, subject, is_waived, severity
+            groups.setdefault(key, (kind, gone, []))[2].append(drift)
+    for (rule, _, is_waived, _), (kind, gone, drifts) in groups.items():
         problem = stale_problem(
             change.after, kind, gone, kind.fate(change, gone, drifts[0]), drifts
         )

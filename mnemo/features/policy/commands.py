@@ -63,7 +63,7 @@ def _standing_rows(draft: Draft) -> list[Row]:
         rows = []
         for problem in verdict.standing:
             if config.severity_for(problem) != "off":
-                rows.append(baseline.row_of(workspace, problem))
+                rows += baseline.rows_of(workspace, problem)
         return rows
 
     return gate.with_verdict(gate.uncommitted()._replace(heeds_baseline=False), rows_of)

@@ -95,5 +95,12 @@ def merged(members: list[Problem], subject: str, fault: Fault, at_most: Severity
     first, *others = sorted(members, key=lambda one: one.place)
     notes = tuple(Aside(problem.place, problem.subject) for problem in others)
     return Problem(
-        HERD_RULE, first.place, subject, *fault, notes=notes, at_most=at_most, role=first.role
+        HERD_RULE,
+        first.place,
+        subject,
+        *fault,
+        notes=notes,
+        at_most=at_most,
+        role=first.role,
+        also_in=tuple(problem.place.path for problem in others),
     )

@@ -30,9 +30,11 @@ def main() -> NoReturn:
     gc.set_threshold(200_000, 50, 100)
     _set_up_streams()
     status = run(sys.argv[1:])
-    with contextlib.suppress(OSError):
-        sys.stdout.flush()
-        sys.stderr.flush()
+    for stream in (sys.stdout, sys.stderr):
+        # The language server closes its output when the editor tells it to exit.
+        if not stream.closed:
+            with contextlib.suppress(OSError):
+                stream.flush()
     # Everything is closed by now, and freeing each object in turn would only delay the commit.
     os._exit(status)
 

@@ -76,10 +76,13 @@ def _rename_file(draft: Draft, old: str, name: str) -> None:
     planning.relocate(draft, {old: new})
 
 
-def rename(converter: PositionConverter, renaming: Renaming, name: str) -> types.WorkspaceEdit:
+def rename(
+    converter: PositionConverter, renaming: Renaming, name: str, editor: types.ClientCapabilities
+) -> types.WorkspaceEdit:
     """Rename an id, file or heading to `name`, and return the edits and moves for the editor.
 
-    Every reference to it is rewritten too. It raises if the result would break anything.
+    Every reference to it is rewritten too. It raises if the result would break anything, or if a
+    file must move and the `editor` cannot do that.
     """
     draft = converter.session.draft()
     renaming.plan(draft, name.strip())
@@ -88,6 +91,11 @@ def rename(converter: PositionConverter, renaming: Renaming, name: str) -> types
     draft.verify(tolerated=lambda judged: judged.problem.rule == "stale-path")
     if not draft.moves:
         return _workspace_edit(converter, converter.edits(draft))
+    if not _can_rename_files(editor):
+        raise RefusedError(
+            "this would rename a file, which the editor cannot do for a language server",
+            hint="run `mnemo mv`, or for a decision's number `mnemo renumber-decision`",
+        )
     changes: list[types.TextDocumentEdit | types.RenameFile] = []
     # The edits name files by their old paths, so they come before the moves.
     for path, edits in converter.edits(draft).items():
@@ -96,6 +104,14 @@ def rename(converter: PositionConverter, renaming: Renaming, name: str) -> types
     for old, new in draft.moves.items():
         changes.append(types.RenameFile(converter.uri(old), converter.uri(new)))
     return types.WorkspaceEdit(document_changes=changes)
+
+
+def _can_rename_files(editor: types.ClientCapabilities) -> bool:
+    """Tell whether an editor has said that it takes edits which rename files."""
+    edits = editor.workspace.workspace_edit if editor.workspace else None
+    if edits is None or not edits.document_changes:
+        return False
+    return types.ResourceOperationKind.Rename in (edits.resource_operations or ())
 
 
 def before_moving(

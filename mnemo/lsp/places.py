@@ -1,8 +1,10 @@
 """Between mnemo's paths and byte offsets, and the editor's URIs and positions."""
 
+import codecs
 import os
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from lsprotocol import types
 from pygls.uris import from_fs_path
@@ -12,9 +14,11 @@ from mnemo.core.edit.textfile import shared_ends, text_of
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model.findings import Place
 from mnemo.core.model.locator import Locator
+from mnemo.core.model.refs import Splice
 from mnemo.core.model.similarity import lined_up
-from mnemo.core.model.text import Lines
+from mnemo.core.model.text import Lines, decode
 from mnemo.lsp.session import Session
+from mnemo.lsp.texts import LINE_BREAK, before_column
 
 # A line with its `\n`. `str.splitlines` would also split at form feeds and the like.
 _LINE = r"[^\n]*\n|[^\n]+"
@@ -50,13 +54,10 @@ class PositionConverter:
         lines = self.lines(path)
         if position.line >= lines.count:
             return len(lines.utf8)
-        units, offset = 0, lines.start_of(position.line + 1)
-        for character in lines.line(position.line + 1):
-            units += self._codec.client_num_units(character)
-            if units > position.character:
-                break
-            offset += len(character.encode())
-        return offset
+        line = position.line + 1
+        column = position.character - self._units_of_mark(path, line)
+        before = before_column(lines.line(line), column, self._codec)
+        return lines.start_of(line) + len(before.encode())
 
     def position(self, path: str, line: int, column: int) -> types.Position:
         """Convert a 1-based line and character column to the editor's 0-based position.
@@ -65,7 +66,18 @@ class PositionConverter:
         """
         lines = self.lines(path)
         before = lines.line(line)[: column - 1] if line <= lines.count else ""
-        return types.Position(line - 1, self._codec.client_num_units(before))
+        units = self._units_of_mark(path, line) + self._codec.client_num_units(before)
+        return types.Position(line - 1, units)
+
+    def _units_of_mark(self, path: str, line: int) -> int:
+        """Return the width of a byte order mark that starts this line in the editor, or 0.
+
+        mnemo's own offsets leave the mark out.
+        """
+        if line > 1 or not self.session.texts.get(path, b"").startswith(codecs.BOM_UTF8):
+            return 0
+        units: int = self._codec.client_num_units("\ufeff")
+        return units
 
     def range(self, place: Place) -> types.Range:
         """Return the editor's range for a span of bytes, or for a key path into JSON."""
@@ -90,31 +102,43 @@ class PositionConverter:
         for path, write in draft.writes.items():
             old = origins.get(path, path)
             if write.content is not None and self.workspace.snapshot.is_file(old):
-                by_path[old] = list(self._differences(old, text_of(write.content, path).decode()))
+                by_path[old] = self._edits_into(old, write.content)
         return {path: edits for path, edits in by_path.items() if edits}
 
-    def _differences(self, path: str, text: str) -> Iterator[types.TextEdit]:
-        """Yield small LSP edits that turn the file at `path` into `text`.
+    def _edits_into(self, path: str, content: bytes) -> list[types.TextEdit]:
+        """Return the edits that give the file at `path` this content, with its own line ends."""
+        first_break = LINE_BREAK.search(decode(content))
+        line_break = first_break[0] if first_break else "\n"
+        old, new = self.lines(path).utf8.decode(), text_of(content, path).decode()
+        edits = []
+        for splice in _differences(old, new):
+            span = self.range(Place(path, splice.start, splice.end))
+            edits.append(types.TextEdit(span, splice.text.replace("\n", line_break)))
+        return edits
 
-        If the number of lines stays the same, each edit is inside one line. Otherwise each replaces
-        a run of whole lines.
-        """
-        old_lines = re.findall(_LINE, self.lines(path).utf8.decode())
-        new_lines = re.findall(_LINE, text)
-        if len(old_lines) == len(new_lines):
-            for number, (old, new) in enumerate(zip(old_lines, new_lines, strict=True), 1):
-                if old != new:
-                    yield self._edit_within_line(path, number, old, new)
-            return
-        runs = lined_up(old_lines, new_lines, skip_common_items=True)
-        for is_same, old_start, old_end, new_start, new_end in runs:
-            if not is_same:
-                span = types.Range(types.Position(old_start, 0), types.Position(old_end, 0))
-                yield types.TextEdit(span, "".join(new_lines[new_start:new_end]))
 
-    def _edit_within_line(self, path: str, number: int, old: str, new: str) -> types.TextEdit:
-        """Return the smallest single edit that turns line `number` from `old` to `new`."""
-        head, tail = shared_ends(old, new)
-        start = self.position(path, number, head + 1)
-        end = self.position(path, number, len(old) - tail + 1)
-        return types.TextEdit(types.Range(start, end), new[head : len(new) - tail])
+def _differences(old_text: str, new_text: str) -> Iterator[Splice]:
+    """Yield small edits that turn one text into another.
+
+    If the number of lines stays the same, each edit is inside one line. Otherwise each replaces
+    a run of whole lines.
+    """
+    old_lines, new_lines = re.findall(_LINE, old_text), re.findall(_LINE, new_text)
+    starts = [0, *accumulate(len(line.encode()) for line in old_lines)]
+    if len(old_lines) == len(new_lines):
+        for start, old, new in zip(starts, old_lines, new_lines, strict=False):
+            if old != new:
+                yield _edit_within_line(start, old, new)
+        return
+    runs = lined_up(old_lines, new_lines, skip_common_items=True)
+    for is_same, old_start, old_end, new_start, new_end in runs:
+        if not is_same:
+            yield Splice(starts[old_start], starts[old_end], "".join(new_lines[new_start:new_end]))
+
+
+def _edit_within_line(line_start: int, old: str, new: str) -> Splice:
+    """Return the smallest single edit that turns the line at this offset from `old` to `new`."""
+    head, tail = shared_ends(old, new)
+    start = line_start + len(old[:head].encode())
+    end = line_start + len(old[: len(old) - tail].encode())
+    return Splice(start, end, new[head : len(new) - tail])

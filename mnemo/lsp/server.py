@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from mnemo.lsp import editing, navigation
 from mnemo.lsp.diagnostics import diagnose
 from mnemo.lsp.places import PositionConverter
 from mnemo.lsp.session import Session
+from mnemo.lsp.texts import OpenText, with_changes
 from mnemo.views import pointing
 
 # Edits that are already on their way are taken in before the check.
@@ -51,7 +53,12 @@ class Server(LanguageServer):
 
     def __init__(self) -> None:
         """Set up the language server, with no workspace open yet."""
-        super().__init__("mnemo", __version__)
+        whole_text = types.TextDocumentSyncKind.Full
+        super().__init__("mnemo", __version__, text_document_sync_kind=whole_text)
+        # Whether the editor has sent `shutdown`, as it must before `exit`.
+        self.is_shut_down = False
+        # The text of each open file, by its URI.
+        self.texts: dict[str, OpenText] = {}
         # One for each open workspace, by its folder.
         self.sessions: dict[str, Session] = {}
         # By real path, the URI that the editor uses for each file that it has opened.
@@ -131,15 +138,15 @@ class Server(LanguageServer):
         converter = self.converter(file.session)
         return _Cursor(converter, file.path, converter.offset(file.path, position))
 
-    def take_text(self, uri: str, *, is_open: bool = True) -> None:
+    def take_text(self, uri: str) -> None:
         """Pass a file's current text to its session, or None if closed, and schedule a check."""
         with self.showing_errors():
             file = self.find(uri)
             if file is None:
                 return
             text = None
-            if is_open:
-                text = self.workspace.get_text_document(uri).source.encode(errors="replace")
+            if uri in self.texts:
+                text = self.texts[uri].text.encode(errors="replace")
             file.session.set_text(file.path, text)
             self._edited_uris.add(uri)
             self.check_soon()
@@ -183,7 +190,7 @@ class Server(LanguageServer):
         unedited = {*by_uri, *self._sent} - self._edited_uris
         changed = [uri for uri in unedited if by_uri.get(uri) != self._sent.get(uri)]
         for uri in [*changed, *self._edited_uris]:
-            document = self.workspace.text_documents.get(uri)
+            document = self.texts.get(uri)
             version = document.version if document else None
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(uri, by_uri.get(uri, []), version)
@@ -229,10 +236,15 @@ server = Server()
 
 
 def serve() -> None:
-    """Answer an editor over standard input and output, until it ends the connection."""
+    """Answer an editor over standard input and output, until it ends the connection.
+
+    The protocol asks for the exit status 1 if the editor has not sent `shutdown` by then.
+    """
     # The command line all but turns the garbage collector off, which only suits a short run.
     gc.set_threshold(5_000, 5, 5)
     server.start_io()
+    if not server.is_shut_down:
+        sys.exit(1)
 
 
 @server.feature(types.INITIALIZED)
@@ -253,17 +265,24 @@ def initialized(_params: types.InitializedParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def did_open(params: types.DidOpenTextDocumentParams) -> None:
-    server.take_text(params.text_document.uri)
+    document = params.text_document
+    server.texts[document.uri] = OpenText(document.text, document.version)
+    server.take_text(document.uri)
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 def did_change(params: types.DidChangeTextDocumentParams) -> None:
-    server.take_text(params.text_document.uri)
+    document = params.text_document
+    old_text = server.texts[document.uri].text
+    text = with_changes(old_text, params.content_changes, server.workspace.position_codec)
+    server.texts[document.uri] = OpenText(text, document.version)
+    server.take_text(document.uri)
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
 def did_close(params: types.DidCloseTextDocumentParams) -> None:
-    server.take_text(params.text_document.uri, is_open=False)
+    server.texts.pop(params.text_document.uri, None)
+    server.take_text(params.text_document.uri)
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
@@ -289,6 +308,7 @@ def did_rename(_params: types.RenameFilesParams) -> None:
 @server.feature(types.SHUTDOWN)
 def shutdown(_params: None) -> None:
     """Write each session's cache, so that the next start is quick."""
+    server.is_shut_down = True
     for session in server.sessions.values():
         session.gate.save()
 
@@ -374,7 +394,7 @@ def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
         renaming = editing.renaming_at(converter.workspace, path, offset)
         if renaming is None:
             return None
-        return editing.rename(converter, renaming, params.new_name)
+        return editing.rename(converter, renaming, params.new_name, server.client_capabilities)
 
 
 @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)

@@ -20,8 +20,10 @@ from mnemo.core.model.findings import Place
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.version import __version__
 from mnemo.core.snapshot.git import Git
-from mnemo.lsp import editing, navigation
+from mnemo.lsp import editing
+from mnemo.lsp.completion import TRIGGERS, completions
 from mnemo.lsp.diagnostics import diagnose
+from mnemo.lsp.hover import describe
 from mnemo.lsp.places import PositionConverter
 from mnemo.lsp.session import Session
 from mnemo.lsp.texts import OpenText, with_changes
@@ -359,14 +361,14 @@ def hover(params: types.HoverParams) -> types.Hover | None:
     ref = pointing.ref_at(converter.workspace, path, offset)
     if ref is None:
         return None
-    return navigation.hover(converter, path, ref)
+    return describe(converter, path, ref)
 
 
-@server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["§", "#", "[", "-"]))
+@server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(TRIGGERS))
 def completion(params: types.CompletionParams) -> types.CompletionList:
     """Offer ways to finish the reference that is being typed."""
     cursor = server.cursor_at(params.text_document.uri, params.position)
-    items = navigation.completions(*cursor) if cursor else []
+    items = completions(*cursor) if cursor else []
     return types.CompletionList(is_incomplete=False, items=items)
 
 

@@ -1,116 +1,17 @@
 """The language server, driven by pytest-lsp's client and by Neovim."""
 
-import asyncio
 import json
 import shutil
-from contextlib import asynccontextmanager
 
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.uris import to_fs_path
-from pytest_lsp import client_capabilities, make_test_lsp_client
 
+from editor import editing
 from harness import CODE, CONFIG, GUIDE, LOG, MNEMO, SELVEDGE, SPEC, TOML
 
 pytestmark = pytest.mark.asyncio
 HINT, ERROR = types.DiagnosticSeverity.Hint, types.DiagnosticSeverity.Error
-
-
-class Editor:
-    def __init__(self, client, repo):
-        self.client, self.repo, self.texts, self.version = client, repo, {}, 0
-
-    def uri(self, path):
-        return (self.repo.root / path).as_uri()
-
-    def text(self, path):
-        return self.texts[path] if path in self.texts else self.repo.read(path)
-
-    async def type(self, path, text=None):
-        """Opens the file or replaces its text, and waits for the diagnostics of that version."""
-        uri, self.version, is_open = self.uri(path), self.version + 1, path in self.texts
-        self.texts[path] = text = self.text(path) if text is None else text
-        self.client.diagnostics.pop(uri, None)
-        if is_open:
-            document = types.VersionedTextDocumentIdentifier(self.version, uri)
-            change = types.TextDocumentContentChangeWholeDocument(text)
-            self.client.text_document_did_change(
-                types.DidChangeTextDocumentParams(document, [change])
-            )
-        else:
-            item = types.TextDocumentItem(uri, "markdown", self.version, text)
-            self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
-        await self.until(lambda: uri in self.client.diagnostics)
-
-    async def until(self, condition):
-        async with asyncio.timeout(30):
-            while not condition():
-                await asyncio.sleep(0.01)
-
-    def found(self, path):
-        return [
-            (each.code, each.severity) for each in self.client.diagnostics.get(self.uri(path), ())
-        ]
-
-    def at(self, path, words):
-        """The end of the first place that has these words."""
-        *above, line = self.text(path)[: self.text(path).index(words) + len(words)].split("\n")
-        return {
-            "text_document": types.TextDocumentIdentifier(self.uri(path)),
-            "position": types.Position(len(above), len(line)),
-        }
-
-    def lines(self, locations):
-        return sorted(
-            f"{each.uri.removeprefix(self.uri(''))[1:]}:{each.range.start.line + 1}"
-            for each in locations
-        )
-
-    def edited(self, edit):
-        """The text of each file once the edit is made. A file that moves gives its new path."""
-        texts, changes = {}, edit.document_changes or ()
-        listed = edit.changes or {
-            c.text_document.uri: c.edits for c in changes if hasattr(c, "edits")
-        }
-        for uri, edits in listed.items():
-            path = to_fs_path(uri).removeprefix(f"{self.repo.root}/")
-            lines = self.text(path).split("\n")
-            for each in reversed(edits):
-                start, end = each.range.start, each.range.end
-                lines[start.line : end.line + 1] = [
-                    lines[start.line][: start.character]
-                    + each.new_text
-                    + lines[end.line][end.character :]
-                ]
-            texts[path] = "\n".join(lines)
-        moves = (each for each in changes if isinstance(each, types.RenameFile))
-        return texts | dict(
-            zip(["moved"], (each.new_uri.rpartition("/")[2] for each in moves), strict=False)
-        )
-
-    async def rename(self, path, words, name):
-        params = types.RenameParams(**self.at(path, words), new_name=name)
-        return self.edited(await self.client.text_document_rename_async(params))
-
-
-@asynccontextmanager
-async def editing(repo, encoding="utf-16"):
-    client, capabilities = make_test_lsp_client(), client_capabilities("visual-studio-code")
-    capabilities.general.position_encodings = [encoding]
-    client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda _params: None)
-    await client.start_io(*MNEMO, "lsp")
-    before = repo.git("status", "--porcelain")
-    await client.initialize_session(
-        types.InitializeParams(capabilities, root_uri=repo.root.as_uri())
-    )
-    try:
-        yield Editor(client, repo)
-        assert client.messages == []
-        assert repo.git("status", "--porcelain") in (before, "")
-    finally:
-        await client.shutdown_session()
-        await client.stop()
 
 
 @pytest.fixture
@@ -228,20 +129,12 @@ async def test_definitions_references_and_hover(loom):
         assert "**Use linen**\n\nStatus: superseded by ADR-0002" in shown.contents.value
 
 
-async def completed(editor, path, typed):
-    await editor.type(path, typed)
-    found = await editor.client.text_document_completion_async(
-        types.CompletionParams(**editor.at(path, typed))
-    )
-    return [each.label for each in found.items]
-
-
 async def test_completion(loom):
     async with editing(loom) as editor:
-        assert {"1", "2.1"} <= set(await completed(editor, "docs/new.md", "See §"))
-        assert await completed(editor, "src/a.py", "# ADR-") == ["ADR-0001", "ADR-0002"]
-        assert await completed(editor, "docs/new.md", "[x](guide.md#") == ["guide", "start"]
-        assert await completed(editor, "docs/new.md", "A plain well-") == []
+        assert {"1", "2.1"} <= set(await editor.labels("docs/new.md", "See §"))
+        assert await editor.labels("src/a.py", "# ADR-") == ["ADR-0001", "ADR-0002"]
+        assert await editor.labels("docs/new.md", "[x](guide.md#") == ["guide", "start"]
+        assert await editor.labels("docs/new.md", "A plain well-") == []
 
 
 async def test_wikilinks(repo):
@@ -253,8 +146,8 @@ async def test_wikilinks(repo):
             "Warp.md": "# Warp\n\n## Beaming\n",
             "Home.md": "[[Warp#Beaming]]\n",
         }
-        assert await completed(editor, "Home.md", "[[") == ["Home", "Warp"]
-        assert await completed(editor, "Home.md", "[[Warp#") == ["Warp", "Winding"]
+        assert await editor.labels("Home.md", "[[") == ["Home", "Warp"]
+        assert await editor.labels("Home.md", "[[Warp#") == ["Warp", "Winding"]
 
 
 async def test_renames(loom):

@@ -17,7 +17,7 @@ from mnemo.core.model.refs import Reach, Ref, Resolution, Target
 from mnemo.core.query import query
 from mnemo.core.refs.kind import RefKind
 from mnemo.features import FEATURES
-from mnemo.lsp import editing, navigation
+from mnemo.lsp import completion, editing
 from mnemo.lsp.places import PositionConverter
 from mnemo.lsp.session import Session
 from mnemo.views import pointing
@@ -124,7 +124,7 @@ def test_the_order_of_completions(repo, typed, choice):
     session = Session(str(repo.root))
     with session.gate:
         places = PositionConverter(session, PositionCodec(), {})
-        items = navigation.completions(places, "v/b.md", len(typed.encode()))
+        items = completion.completions(places, "v/b.md", len(typed.encode()))
     assert [item.label for item in items] == [choice]
 
 

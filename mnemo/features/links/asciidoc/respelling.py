@@ -88,7 +88,7 @@ def _files_for(cited: Cited, written: str, was: str, target: str) -> Iterator[st
                 continue
             # Antora's `{partialsdir}` is `partial$`, and a slash is written after it.
             slash = "/" if start.endswith("$") and middle.startswith("/") else ""
-            if plain := _escaped(kind, file.removeprefix(start).removesuffix(end), middle):
+            if plain := escaped_file(kind, file.removeprefix(start).removesuffix(end), middle):
                 yield before + slash + plain + after
 
 
@@ -140,7 +140,7 @@ def _with_suffix_as_in(old: str, file: str, kind: str, was: str) -> str:
     return file
 
 
-def _escaped(kind: str, file: str, written: str) -> str | None:
+def escaped_file(kind: str, file: str, written: str) -> str | None:
     """Return a file's address as a macro of this kind must have it, or None if it cannot."""
     if kind == LINK_MACRO:
         return re.sub(_INLINE_MARKUP, _percent_escapes, percent_encode(file, written))

@@ -1,12 +1,11 @@
-"""Hover and completion."""
+"""What the editor shows of a reference's target: its title and status."""
 
 import re
-from collections.abc import Iterator
 
 from lsprotocol import types
 
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.lookup import Caption, Choice, Completion, full_id, lookups_of
+from mnemo.core.lookup import Caption, full_id, lookups_of
 from mnemo.core.model import paths
 from mnemo.core.model.facts import ACTIVE, Doc, Status
 from mnemo.core.model.findings import Place
@@ -15,22 +14,14 @@ from mnemo.core.model.roles import DOC_ROLES
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.text import line_end, line_start
 from mnemo.core.model.wording import shorten
-from mnemo.features.links.anchors import page_of
-from mnemo.features.links.locating import locate
 from mnemo.lsp.places import PositionConverter
 from mnemo.views.pointing import definitions, heading_at
 
 _MAX_DEFINITIONS = 5
 _TITLE_CHARACTERS = 200
-# How far back from the cursor the start of a reference is sought.
-_LOOKBACK_CHARACTERS = 300
-# `](page.md#set`, `]: page.md#set` or a bare `page.md#set`.
-_OPEN_ANCHOR = (
-    r"(?:\]\(|\]: |(?<![\w./-])(?=[\w./-]+\.mdx?#))(?P<address>[^\s()#]*)#(?P<anchor>[^\s()#]*)\Z"
-)
 
 
-def hover(converter: PositionConverter, path: str, ref: Ref) -> types.Hover | None:
+def describe(converter: PositionConverter, path: str, ref: Ref) -> types.Hover | None:
     """Build the editor's hover for the reference `ref` in the file `path`, or None if it dangles.
 
     It shows the title, status and `file:line` of each target, as Markdown.
@@ -38,7 +29,7 @@ def hover(converter: PositionConverter, path: str, ref: Ref) -> types.Hover | No
     workspace = converter.workspace
     descriptions = []
     for target in definitions(workspace, path, ref)[:_MAX_DEFINITIONS]:
-        title, status = _caption(workspace, target)
+        title, status = caption_of(workspace, target)
         where = f"{workspace.show(target.path)}:{converter.range(target).start.line + 1}"
         paragraphs = (
             f"**{_escape_markdown(redacted(title))}**",
@@ -57,7 +48,7 @@ def _escape_markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>&~]", r"\\\g<0>", " ".join(text.split()))
 
 
-def _caption(workspace: Workspace, place: Place) -> Caption:
+def caption_of(workspace: Workspace, place: Place) -> Caption:
     """Return the title and status that the editor shows for a reference's target at `place`.
 
     The features are asked first. Failing that a doc is read, and any other file gives its name.
@@ -127,66 +118,3 @@ def _nearest_status(doc: Doc, place: Place, heading: Def | None) -> Status | Non
         if status and status.phrase:
             return status
     return None
-
-
-def completions(converter: PositionConverter, path: str, offset: int) -> list[types.CompletionItem]:
-    """Return the ways to finish the reference that is being typed at `offset`, if one is."""
-    text = converter.workspace.text(path)
-    before = text[line_start(text, offset) : offset].decode()[-_LOOKBACK_CHARACTERS:]
-    completion = _completion(converter.workspace, path, before)
-    if completion is None:
-        return []
-    span = converter.range(Place(path, offset - len(completion.typed.encode()), offset))
-    # Of two choices with one text, the later is kept.
-    details = {choice.text: choice.detail for choice in completion.choices}
-    items = []
-    for index, (word, detail) in enumerate(details.items()):
-        item = types.CompletionItem(
-            word,
-            kind=types.CompletionItemKind.Reference,
-            detail=redacted(_detail_text(converter.workspace, detail)),
-            # Or else the editor would sort §10 before §2.
-            sort_text=f"{index:06}",
-            text_edit=types.TextEdit(span, word),
-        )
-        items.append(item)
-    return items
-
-
-def _detail_text(workspace: Workspace, detail: str | Place) -> str:
-    """Return the text shown beside a completion: `detail`, or a place's title and status."""
-    if isinstance(detail, str):
-        return detail
-    return " · ".join(filter(None, _caption(workspace, detail)))
-
-
-def _completion(workspace: Workspace, path: str, before: str) -> Completion | None:
-    """Return the completions for the reference that the text `before` the cursor ends in, if any.
-
-    A feature that is certain wins, as after `[[`. Next comes a link's anchor, as after
-    `](page.md#`, and then the first feature that offers anything.
-    """
-    candidates = []
-    if link := re.search(_OPEN_ANCHOR, before):
-        candidates.append(Completion(link["anchor"], _anchors(workspace, path, link["address"])))
-    for lookup in lookups_of(workspace):
-        if completion := lookup.completion(workspace, path, before):
-            if completion.is_certain:
-                return completion
-            candidates.append(completion)
-    if not candidates:
-        return None
-    return candidates[0]
-
-
-def _anchors(workspace: Workspace, path: str, address: str) -> Iterator[Choice]:
-    """Yield a completion for each heading of the page that a link in `path` addresses.
-
-    An empty `address`, as in `](#`, means the page `path` itself.
-    """
-    file = locate(workspace, path, address).file if address else path
-    if not file:
-        return
-    for heading in workspace.headings(page_of(workspace, file)):
-        if heading.names:
-            yield Choice(heading.names[0], heading.title)

@@ -84,7 +84,7 @@ def _find_file(request: Query) -> View | None:
     """
     workspace = request.workspace
     root = workspace.inputs.root
-    path = paths.join(root, request.name)
+    path = paths.join(root, paths.with_slashes(request.name))
     if not path or not paths.is_within(path, root):
         return None
     resolved = workspace.find(path)

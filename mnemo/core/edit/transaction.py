@@ -276,7 +276,9 @@ class Draft:
         if not _is_in_working_tree(path):
             raise MnemoError(f"{path} is not a path in the working tree")
         must_be_real = os.path.dirname(location) if is_link else location
-        if os.path.realpath(must_be_real) != os.path.normpath(must_be_real):
+        # On Windows, `realpath` also corrects the case of letters.
+        real = os.path.normcase(os.path.realpath(must_be_real))
+        if real != os.path.normcase(os.path.normpath(must_be_real)):
             raise MnemoError(f"{path} is reached through a symlink, and mnemo writes through none")
         try:
             if is_link:

@@ -153,8 +153,8 @@ class Gate:
         """Turn a path from the command line into a POSIX path from the starting folder."""
         if os.path.isabs(written):
             start = os.path.join(self.top, self.start)
-            written = paths.from_folder(os.path.realpath(written), start)
-        return nfc(written).replace(os.sep, "/")
+            written = paths.from_folder(paths.real_as_typed(written), start)
+        return paths.with_slashes(nfc(written))
 
     def file_argument(self, snapshot: Snapshot, folder: str, written: str) -> str:
         """Resolve a path that the user wrote, relative to `folder`, to its path in `snapshot`.

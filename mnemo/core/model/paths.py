@@ -66,6 +66,23 @@ def from_folder(location: str, folder: str = os.curdir) -> str:
         return location
 
 
+def with_slashes(written: str) -> str:
+    """Return a path as this system writes it, with `/` in place of Windows' backslashes."""
+    return written.replace(os.path.sep, "/")
+
+
+def real_as_typed(location: str) -> str:
+    """Follow the symlinks in a place on disk, but keep the letter case of its last name.
+
+    On Windows `realpath` gives `a.md` for `A.md`, which may be the name that it is to get.
+    """
+    folder, real_name = os.path.split(os.path.realpath(location))
+    typed_name = os.path.basename(os.path.normpath(location))
+    if typed_name.lower() == real_name.lower():
+        return os.path.join(folder, typed_name)
+    return os.path.join(folder, real_name)
+
+
 def ancestors(path: str) -> list[str]:
     """List the folders above `path`, nearest first: `a/b/c` gives `a/b`, `a` and the top."""
     folders = []

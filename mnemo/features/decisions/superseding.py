@@ -104,7 +104,7 @@ def supersede(draft: Draft, old_name: str, new_name: str, *, annotate: bool) -> 
 
 def _find_record(workspace: Workspace, written: str) -> Target:
     """Give the path and the number of the decision that a user named by id, number or path."""
-    path = paths.join(workspace.inputs.root, written) or ""
+    path = paths.join(workspace.inputs.root, paths.with_slashes(written)) or ""
     if Role.DECISION in workspace.roles(path):
         return Target(path, decision_key(workspace.scope, path))
     number = number_in(workspace, written.upper()) or decision_id(written)

@@ -1,7 +1,5 @@
 """`mnemo fix` and `mnemo mv`."""
 
-import os
-
 import click
 
 from mnemo.core.edit.diff import diff_lines
@@ -92,7 +90,7 @@ def mv(sources: tuple[str, ...], new: str, dry_run: bool, force: bool) -> None:
     with open_draft() as draft:
         old_paths = [_in_working_tree(draft, source) for source in sources]
         new_path = _in_working_tree(draft, new)
-        ends_in_slash = new.endswith(("/", os.sep))
+        ends_in_slash = paths.with_slashes(new).endswith("/")
         moves = planning.destinations(draft, old_paths, new_path, ends_in_slash=ends_in_slash)
         repaired = repairs.move(draft, moves, force=force)
         if dry_run:

@@ -82,8 +82,13 @@ def _require_movable(draft: Draft, old: str, new: str) -> None:
     if os.path.lexists(destination) and not _is_same_entry(source, destination):
         raise MnemoError(f"{show(new)} already exists", "remove it, or choose another name")
     folder = os.path.dirname(destination)
-    if os.path.realpath(folder) != folder:
+    real_folder = os.path.realpath(folder)
+    if os.path.normcase(real_folder) != os.path.normcase(folder):
         raise MnemoError(f"cannot move {show(old)} through a symlink")
+    # Windows would put it in the folder that exists, and the rewritten links would miss it.
+    if real_folder != folder:
+        spelled = show(draft.gate.path_from_top(real_folder) or "")
+        raise MnemoError(f"the folder of {show(new)} is spelled `{spelled}` on disk")
 
 
 def _is_same_entry(source: str, destination: str) -> bool:

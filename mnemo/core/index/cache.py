@@ -211,7 +211,9 @@ class Cache:
         """Return the connection, creating the cache's file and tables on first use."""
         if self._connection is None:
             os.makedirs(os.path.dirname(path), exist_ok=True)
-            self._connection = sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)
+            self._connection = sqlite3.connect(
+                path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None
+            )
             # Syncing is not worth its time: a damaged cache is detected and rebuilt.
             self._connection.executescript("PRAGMA synchronous = OFF;" + _SCHEMA)
         return self._connection

@@ -9,7 +9,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
-BIN = VENV / "Scripts" if os.name == "nt" else VENV / "bin"
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+BIN = VENV / SCRIPTS
 TEST_EXTRAS = ("dev", "languages", "lsp", "mcp")
 
 
@@ -28,7 +29,16 @@ def prepare(*extras: str) -> dict[str, str]:
         subprocess.run(install, check=True)
         for stamp in stamps:
             stamp.touch()
-    return {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    return variables_with(BIN)
+
+
+def variables_with(programs: Path) -> dict[str, str]:
+    """Return the environment's variables, with this folder of programs first on `PATH`."""
+    variables = {**os.environ, "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
+    if os.name == "nt":
+        # The tests' sample texts are UTF-8, and Windows defaults to a legacy code page.
+        variables["PYTHONUTF8"] = "1"
+    return variables
 
 
 if __name__ == "__main__":

@@ -94,3 +94,10 @@ def test_faults_that_are_not_committed_are_said_to_block(repo):
     said = repo.write({"a.md": "[b](b.md)"}).ok("init").out
     assert "in what is committed.\n1 reject in uncommitted work will block" in said
     repo.check().rejects("broken-link")
+
+
+def test_each_pattern_matches_something_where_a_hidden_folder_has_code(repo):
+    folders = [*"abcdefghijkl", ".github/tools"]
+    repo.commit({f"{folder}/m.py": "A = 1\n" for folder in folders}).ok("init")
+    repo.commit().ok("install-hooks")
+    assert "12 source files" in repo.ok("doctor").out

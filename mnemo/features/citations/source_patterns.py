@@ -41,7 +41,7 @@ def source_paths(files: list[str], more_suffixes: set[str]) -> list[str]:
 
     Each language gets a glob such as `**/*.py`, which covers a new folder too. Files with one of
     `more_suffixes`, such as `.vhd`, count as code. Hidden top folders hold tools and their bundles,
-    so if `.tools/` has Python, the globs are `*.py` and `[!.]*/**/*.py`.
+    so if `.tools/` has Python, the glob is `[!.]*/**/*.py`, and `*.py` for any at the top.
     """
     files_by_top_folder = defaultdict(list)
     suffixes_in_hidden = set()
@@ -62,10 +62,12 @@ def source_paths(files: list[str], more_suffixes: set[str]) -> list[str]:
         if is_mostly_code and is_worth_a_line:
             patterns.add(f"{folder}/")
         for suffix in map(_suffix, with_suffix):
-            if suffix in suffixes_in_hidden:
-                patterns.update((f"*.{suffix}", f"[!.]*/**/*.{suffix}"))
-            else:
+            if suffix not in suffixes_in_hidden:
                 patterns.add(f"**/*.{suffix}")
+            elif folder:
+                patterns.add(f"[!.]*/**/*.{suffix}")
+            else:
+                patterns.add(f"*.{suffix}")
     return sorted(patterns)
 
 

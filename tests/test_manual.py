@@ -50,3 +50,8 @@ def test_a_path_that_is_meant_to_be_gone(repo):
     }
     repo.commit(files).write({"src/fire.py": None}).check().rejects("stale-path")
     repo.write({"README.md": "It was formerly `src/fire.py`.\n"}).check().is_clean()
+
+
+def test_a_waiver_in_restructuredtext(repo):
+    text = "A\n=\n\n.. mnemo: ignore broken-link\n\nSee `a <x.rst>`_.\n\nSee `b <y.rst>`_.\n"
+    repo.commit({TOML: "", "a.rst": text}).audit().rejects("broken-link a.rst:8")

@@ -198,14 +198,14 @@ class Session:
                 return self.gate.with_its_config(snapshot).config
         return default_config()
 
-    def _git_stamp(self) -> list[int]:
-        """Return the times of the files that git writes when HEAD or the index changes."""
+    def _git_stamp(self) -> list[str | int | None]:
+        """Return HEAD's commit, and the time at which git last wrote its index."""
         if not self.gate.repository:
             return []
-        stamps = []
-        for name in ("HEAD", "index", "logs/HEAD"):
-            with contextlib.suppress(OSError):
-                stamps.append(os.stat(os.path.join(self.gate.repo.git_dir, name)).st_mtime_ns)
+        # No one file shows that HEAD has moved: a reflog may be off, and reftable has none.
+        stamps: list[str | int | None] = [self.gate.repo.find("HEAD")]
+        with contextlib.suppress(OSError):
+            stamps.append(os.stat(os.path.join(self.gate.repo.git_dir, "index")).st_mtime_ns)
         return stamps
 
 

@@ -212,3 +212,15 @@ async def test_in_neovim(docs, tmp_path):
     result = docs.process("nvim", "--clean", "--headless", "-l", tmp_path / "drive.lua", timeout=90)
     assert json.loads(result.out) == ["orphan-ref", 6, 5], result.err
     assert "§7" in docs.read("docs/guide.md") and "## 7. Finishing" in docs.read("SPEC.md")
+
+
+async def test_a_branch_that_moves_with_no_reflog_is_noticed(docs):
+    docs.edit("LOG.md", SELVEDGE, "").commit().git("config", "core.logAllRefUpdates", "false")
+    docs.write({".git/logs/HEAD": None})
+    async with editing(docs) as editor:
+        await editor.type("LOG.md")
+        assert editor.found("LOG.md") == []
+        docs.git("update-ref", "refs/heads/main", "HEAD~")
+        await editor.type("LOG.md")
+        assert editor.found("LOG.md") == [("frozen-ledger", ERROR)]
+        docs.commit()

@@ -1,10 +1,12 @@
 """Planning edits to git's index, apart from the files on disk."""
 
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
 
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.gate import Gate
+from mnemo.core.snapshot.git import Git
 from mnemo.core.snapshot.tree import FILE, SYMLINK
 
 _NEW_FILE_MODE = "100644"
@@ -27,16 +29,31 @@ class IndexDraft(Draft):
 
     def stage(self) -> None:
         """Put all the planned contents into git's index at once, and leave the disk alone."""
+        if not self.writes:
+            return
         git = self.gate.repo.git
-        mode_by_path = {}
-        for record in git.files_under(self.writes, "--stage"):
-            fields, _, path = record.partition("\t")
-            mode_by_path[path] = fields.split()[0]
-        entries = []
+        old = _entries(git, self.writes)
+        new = {}
         for path, oid in self._stored_contents().items():
-            entries.append(f"{mode_by_path.get(path, _NEW_FILE_MODE)} {oid}\t{path}\0")
-        if entries:
-            git.run("update-index", "-z", "--index-info", given="".join(entries))
+            mode = old.get(path, _NEW_FILE_MODE).split()[0]
+            new[path] = f"{mode} {oid}"
+        _put(git, new)
+        if real := self._index_after_partial_commit():
+            # Otherwise it would hold the old text after the commit, as a staged revert.
+            as_staged = _entries(real, new)
+            _put(real, {path: new[path] for path in new if as_staged.get(path) == old.get(path)})
+
+    def _index_after_partial_commit(self) -> Git | None:
+        """In a hook of `git commit PATH`, return git for the index that is kept afterwards.
+
+        Git gives that hook a temporary index, and has the next real one ready as `index.lock`.
+        """
+        git = self.gate.repo.git
+        is_temporary = Path(git.env.get("GIT_INDEX_FILE", "")).name.startswith("next-index-")
+        kept = Path(self.gate.repo.git_dir, "index.lock")
+        if not is_temporary or not kept.exists():
+            return None
+        return Git(git.folder, {**git.env, "GIT_INDEX_FILE": str(kept)})
 
     def _stored_contents(self) -> dict[str, str]:
         """Add each planned content to git's objects, and return their ids by path."""
@@ -51,3 +68,18 @@ class IndexDraft(Draft):
             options = ("-w", "--no-filters", "--stdin-paths")
             oids = self.gate.repo.git.run("hash-object", *options, given=names).split()
         return dict(zip(copies, oids, strict=True))
+
+
+def _entries(git: Git, files: Collection[str]) -> dict[str, str]:
+    """Return `MODE ID STAGE` for each of these files that the index has."""
+    entries = {}
+    for record in git.files_under(files, "--stage"):
+        entry, _, path = record.partition("\t")
+        entries[path] = entry
+    return entries
+
+
+def _put(git: Git, entries: dict[str, str]) -> None:
+    """Set the index's entries, each given as `MODE ID`."""
+    records = "".join(f"{entry}\t{path}\0" for path, entry in entries.items())
+    git.run("update-index", "-z", "--index-info", given=records)

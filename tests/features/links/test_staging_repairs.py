@@ -51,10 +51,11 @@ def test_modes_and_line_ends_stay_as_git_has_them(repo):
     assert not repo.git("diff")
 
 
-def test_a_hook_can_repair_the_commit_that_it_checks(moved):
+@pytest.mark.parametrize("what", [[], ["--all"], ["docs"]])
+def test_a_hook_can_repair_the_commit_that_it_checks(moved, what):
     moved.write({".git/hooks/pre-commit": "#!/bin/sh\nmnemo fix --apply --stage && mnemo check\n"})
     (moved.root / ".git/hooks/pre-commit").chmod(0o755)
-    moved.git("commit", "-qam", "Move")
+    moved.git("commit", "-qm", "Move", *what)
     assert moved.git("show", "HEAD:README.md") == REPAIRED.strip() and not moved.git(
         "status", "--short"
     )

@@ -20,8 +20,9 @@ class Session:
         """Load the session's record. If there is none, or it is damaged, the session starts now."""
         name = digest(ascii((session_id, workspace)).encode())
         self._file = os.path.join(gate.repo.common_dir, "mnemo", "sessions", f"{name}.json")
-        # HEAD at the start, and every commit that a branch or a tag then named.
+        # HEAD at the start, its branch, and every commit that a branch or a tag then named.
         self.base: str | None = None
+        self.branch: str | None = None
         self.tips: list[str] = []
         # Hashes of the findings that uncommitted edits had at the start, and of those reported.
         self.known: list[str] = []
@@ -31,6 +32,7 @@ class Session:
         self.is_new = not self._load()
         if self.is_new:
             self.base = gate.repo.head
+            self.branch = gate.repo.git.ask("symbolic-ref", "--quiet", "HEAD")
             refs = ("refs/heads", "refs/remotes", "refs/tags")
             tips = gate.repo.git.run("for-each-ref", "--format=%(objectname)", *refs).split()
             self.tips = sorted(set(tips))
@@ -59,7 +61,7 @@ class Session:
     def save(self) -> bool:
         """Write the record, and tell whether that worked."""
         guard = (self._sent_back_in_turn, self._sent_back_in_a_row)
-        fields = (self.base, self.tips, self.known, self.told, *guard)
+        fields = (self.base, self.branch, self.tips, self.known, self.told, *guard)
         # Hooks run side by side, and none may read half a file.
         temporary = f"{self._file}.{os.getpid()}"
         try:
@@ -74,10 +76,11 @@ class Session:
     def _load(self) -> bool:
         try:
             with open(self._file, encoding="ascii") as file:
-                base, tips, known, told, in_turn, in_a_row = json.load(file)
+                base, branch, tips, known, told, in_turn, in_a_row = json.load(file)
         except (OSError, ValueError, TypeError):
             return False
-        self.base, self.tips, self.known, self.told = base, tips, known, told
+        self.base, self.branch, self.tips = base, branch, tips
+        self.known, self.told = known, told
         self._sent_back_in_turn, self._sent_back_in_a_row = in_turn, in_a_row
         return True
 

@@ -85,11 +85,12 @@ def test_switching_to_another_branch_blames_nobody(docs):
 
 
 @pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
-def test_a_pull_brings_nothing_of_the_agents(docs, tmp_path, how):
+@pytest.mark.parametrize("committer", ["other@example.com", "test@example.com"])
+def test_a_pull_brings_nothing_of_the_agents(docs, tmp_path, how, committer):
     clone = docs.clone(tmp_path / "clone")
     send(clone.commit({"docs/before.md": "§40\n"}), "SessionStart")
     docs.write({"docs/guide.md": GUIDE + "\n§41\n"}).edit("LOG.md", SELVEDGE, "")
-    docs.process("git", "commit", "-qam", "x", env={"GIT_COMMITTER_EMAIL": "other@example.com"})
+    docs.process("git", "commit", "-qam", "x", env={"GIT_COMMITTER_EMAIL": committer})
     clone.commit({"docs/own.md": FAULT}).git("pull", "-q", how)
     (finding,) = send(clone, "Stop")["reason"].splitlines()[1:]
     assert "§42" in finding
@@ -219,3 +220,32 @@ def test_with_no_configuration_a_session_outlasts_a_change_of_folder(repo):
     send(repo.commit({"docs/a.md": "# A\n"}), "SessionStart")
     repo.commit({"docs/a.md": "[b](b.md)\n"})
     assert "b.md" in send(repo, "Stop", cwd=str(repo.root / "docs"))["reason"]
+
+
+@pytest.mark.parametrize("is_shared", [True, False])
+def test_amending_a_commit_that_others_have_seen_unfreezes_nothing(docs, is_shared):
+    docs.append("LOG.md", "- Round 3 (dye):\n  - Use madder root.\n").commit()
+    if is_shared:
+        docs.git("tag", "v3")
+    send(docs, "SessionStart")
+    docs.edit("LOG.md", "  - Use madder root.\n", "").git("commit", "-qa", "--amend", "--no-edit")
+    reason = send(docs, "Stop").get("reason", "")
+    assert ("reject[frozen-ledger]" in reason) == is_shared and "merge" not in reason
+
+
+def test_an_old_fault_stays_old_when_its_commit_is_undone(docs):
+    send(docs.append("docs/guide.md", FAULT).commit(), "SessionStart")
+    docs.git("reset", "--soft", "HEAD~")
+    assert send(docs, "Stop") == {}
+
+
+def test_an_uncommitted_fault_stays_old_when_its_file_moves(docs):
+    send(docs.append("docs/guide.md", FAULT), "SessionStart")
+    assert send(docs.move("docs/guide.md", "docs/manual.md"), "Stop") == {}
+
+
+def test_a_commit_that_a_subagent_made_in_another_worktree_is_the_sessions(started, tmp_path):
+    started.git("worktree", "add", "-q", "-b", "task", tmp_path / "task")
+    Repo(tmp_path / "task").append("docs/guide.md", FAULT).commit()
+    started.git("merge", "-q", "task")
+    assert "§42" in send(started, "Stop")["reason"]

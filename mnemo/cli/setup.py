@@ -142,7 +142,7 @@ def _add_to_agents(names: tuple[str, ...]) -> None:
         path = AGENTS[name].settings
         shown = paths.from_folder(draft.location(path))
         if path in draft.writes:
-            say_escaped(f"Added mnemo to {shown}. {AGENTS[name].caveat}".rstrip())
+            say_escaped(f"Added mnemo to {shown}. {agents.remark_on(draft, name)}".rstrip())
         else:
             say_escaped(f"{shown} already runs mnemo")
     if not shutil.which("mnemo"):

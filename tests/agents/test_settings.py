@@ -76,3 +76,10 @@ def test_a_teammate_without_mnemo_is_told_as_the_session_starts(docs):
     (group,) = json.loads(docs.read(AGENTS["claude"].settings))["hooks"]["SessionStart"]
     result = docs.process("/bin/sh", "-c", group["hooks"][0]["command"], env={"PATH": "/nowhere"})
     assert result.status == 1 and "pipx install" in result.err
+
+
+def test_settings_that_git_ignores_are_pointed_out(docs):
+    assert (
+        "git add --force"
+        in docs.commit({".gitignore": ".claude/\n"}).ok("install-hooks", "--agent", "claude").out
+    )

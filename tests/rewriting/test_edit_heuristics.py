@@ -1,5 +1,7 @@
 """The word lists and special cases by which mnemo edits statuses, YAML and hooks."""
 
+import json
+
 import pytest
 
 from mnemo.core.edit.textfile import with_splices
@@ -11,6 +13,7 @@ from mnemo.rewriting import yamltext
 from mnemo.rewriting.quoting import quoted_in
 from mnemo.setup.hooks import script
 from mnemo.setup.hooks.command import calls_check
+from mnemo.setup.hooks.missing import install_guard
 
 
 class OneText:
@@ -140,13 +143,19 @@ def test_husky_s_folder_is_read_from_the_package_s_setup(repo):
     package = '{"scripts": {"postinstall": "husky install .config/hooks"}}\n'
     repo.commit({"package.json": package, ".config/hooks/pre-commit": "#!/bin/zsh\nlint\n"})
     repo.ok("install-hooks")
-    assert repo.read(".config/hooks/pre-commit") == "#!/bin/zsh\nmnemo check || exit $?\nlint\n"
+    assert (
+        repo.read(".config/hooks/pre-commit")
+        == f"#!/bin/zsh\n{install_guard()}\nmnemo check || exit $?\nlint\n"
+    )
 
 
 def test_husky_4_gets_the_check_in_the_package(repo):
     repo.commit({"package.json": '{"husky": {"hooks": {"pre-commit": "lint"}}}\n'})
     repo.ok("install-hooks")
-    assert '"pre-commit": "mnemo check || exit $?; lint"' in repo.read("package.json")
+    assert json.loads(repo.read("package.json"))["husky"]["hooks"] == {
+        "pre-commit": f"{install_guard()}; mnemo check || exit $?; lint",
+        "pre-merge-commit": f"{install_guard()}; mnemo check",
+    }
 
 
 def test_only_a_forge_s_url_names_a_file_at_the_top(repo):

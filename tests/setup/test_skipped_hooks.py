@@ -220,3 +220,22 @@ def test_a_clone_that_mnemo_was_installed_from_gives_its_address(repo, remote, a
     installed = mock.Mock(**{"read_text.return_value": json.dumps(origin)})
     with mock.patch.object(metadata, "distribution", return_value=installed):
         assert advice in install_guard()
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "mnemo check || true",
+        "mnemo check 2>&1 | cat",
+        "echo Now run mnemo check",
+        "mnemo check --base main",
+        "echo Checking; mnemo check 2>&1 || exit 1",
+        "set -o pipefail\nmnemo check | cat",
+    ],
+)
+def test_a_hook_is_ok_only_if_it_can_refuse(docs, script):
+    docs.write({".git/hooks/pre-commit": f"#!/usr/bin/env bash\n{script}\n"})
+    (docs.root / ".git/hooks/pre-commit").chmod(0o755)
+    is_ok = commit_line(docs)[0] == "ok"
+    docs.git("rm", "-q", "SPEC.md")
+    assert is_ok == (docs.process("git", "commit", "-m", "x").status != 0)

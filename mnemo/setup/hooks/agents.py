@@ -92,6 +92,16 @@ def events_with_mnemo(draft: Draft, name: str) -> list[str]:
     return [event for event in agent.events if _hooks_that_run(_entries(settings, event), command)]
 
 
+def remark_on(draft: Draft, name: str) -> str:
+    """Say what else it takes for the named agent to run its hooks, here and in other clones."""
+    agent = AGENTS[name]
+    sentences = [agent.caveat]
+    repository = draft.gate.repository
+    if repository and repository.git.ask("check-ignore", f"./{agent.settings}"):
+        sentences.append("Git ignores that file; to share it, use `git add --force`.")
+    return " ".join(sentences).strip()
+
+
 def switch_that_is_off(draft: Draft, name: str) -> str:
     """Return the setting by which the named agent's file turns all its hooks off, or ""."""
     settings = _read(draft, AGENTS[name])

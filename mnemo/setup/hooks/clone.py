@@ -120,6 +120,7 @@ class Clone:
         message = f"{paths.from_folder(self.path(hook))} does not run mnemo"
         if self.workspace:
             message += f" for {self.workspace}"
+        message += ", or not so that it can refuse"
         return message
 
     def _read_in_tree(self, path: str) -> str:

@@ -13,6 +13,10 @@ HOOKS = (PRE_COMMIT, "pre-merge-commit")
 _CALL = r"""(?m)^[^#\n]*?(?<![\w-])mnemo(?:\.exe)?["']? ((?:-\S+ \S+ )*check\b[^\n;|&]*)"""
 # The folder in `--workspace docs`, `-C 'my docs'` or `cd docs`.
 _FOLDER = r"""(?:--workspace|-C|\bcd)[ =]+('[^']*'|"[^"]*"|[^\s;&|]+)"""
+# A call that is only the text of an `echo`, and what may follow one to lose its status.
+_ONLY_PRINTED = r"\b(?:echo|printf) [^;|&]*mnemo[^;|&]*$"
+_PIPE = r"(?:&[0-9] *)?\|(?!\|)"
+_FORGIVEN = r"(?:&[0-9] *)?\|\| *(?:true\b|:|exit 0)"
 # Nothing below an unindented `exit` or `exec` runs, unless it only redirects, as `exec 1>&2` does.
 _END_OF_SCRIPT = r"(?m)^(?:exit\b|exec (?![0-9]*[<>])).*\n?"
 # A word with a slash in it, such as `scripts/check.sh`.
@@ -44,14 +48,24 @@ def reachable(script: str) -> str:
 
 
 def calls_check(script: str, workspace: str) -> bool:
-    """Tell whether a shell script runs `mnemo check` on this workspace, where "" is the top."""
+    """Tell whether a shell script can refuse a commit by checking this workspace; "" is the top."""
     for call in re.finditer(_CALL, reachable(script)):
         checked_folder = "."
         if argument := re.search(_FOLDER, call[0]):
             checked_folder = posixpath.normpath(argument[1].strip("'\""))
-        if checked_folder == (workspace or "."):
+        if checked_folder == (workspace or ".") and _can_refuse(call):
             return True
     return False
+
+
+def _can_refuse(call: re.Match[str]) -> bool:
+    """Tell whether a match for `mnemo check` is run, judges the commit, and may fail the script."""
+    script = call.string
+    is_printed = re.search(_ONLY_PRINTED, call[0])
+    is_of_a_branch = "--base" in call[1] and "--worktree" not in call[1]
+    is_piped = re.compile(_PIPE).match(script, call.end()) and "pipefail" not in script
+    is_forgiven = re.compile(_FORGIVEN).match(script, call.end())
+    return not (is_printed or is_of_a_branch or is_piped or is_forgiven)
 
 
 def scripts_called_by(script: str, read: Callable[[str], str]) -> Iterator[str]:

@@ -80,7 +80,9 @@ def diagnose_agents(draft: Draft) -> Iterator[Diagnosis]:
         if fault:
             yield Diagnosis(Status.WARN, Topic.AGENT, f"{agent.title}: {fault}", remedy)
         else:
-            message = f"{agent.title} is checked, by {agent.settings}. {agent.caveat}"
+            message = (
+                f"{agent.title} is checked, by {agent.settings}. {agents.remark_on(draft, name)}"
+            )
             yield Diagnosis(Status.OK, Topic.AGENT, message.rstrip(". "))
 
 

@@ -9,6 +9,8 @@ from mnemo.core.engine.question import Question
 from mnemo.core.engine.ranges import hook_question, range_question, since_fork, worktree_question
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
+from mnemo.core.snapshot.renames import find_renames
+from mnemo.core.snapshot.tree import changed_paths
 from mnemo.frontend.options import baseline_option, report_options
 from mnemo.frontend.output import ReportOptions, output_report
 from mnemo.frontend.session import open_gate
@@ -66,9 +68,22 @@ def check(
             question = range_question(gate, commits, everything=everything)
         else:
             question = hook_question(gate, everything=everything)
-        options = options._replace(places=tuple(_place(gate, question, path) for path in places))
+        if places:
+            options = options._replace(places=_places(gate, question, places))
         report = gate.report(question._replace(heeds_baseline=not no_baseline))
         return output_report(gate, report, options)
+
+
+def _places(gate: Gate, question: Question, written: tuple[str, ...]) -> tuple[str, ...]:
+    """Return paths from the command line as ones from the top, with those they were moved from."""
+    places = [_place(gate, question, path) for path in written]
+    old_paths = []
+    for parent in question.parents:
+        before, after = parent.snapshot, question.after.snapshot
+        for old, new in find_renames(before, after, changed_paths(before, after)).moves.items():
+            if any(paths.is_within(new, place) for place in places):
+                old_paths.append(old)
+    return (*places, *old_paths)
 
 
 def _place(gate: Gate, question: Question, written: str) -> str:

@@ -94,3 +94,8 @@ def test_an_amendment_stands_out_in_ci(docs, tmp_path):
     assert [item["check_name"] for item in items if item["severity"] == "critical"] == [
         "policy-weakened"
     ]
+
+
+def test_a_path_takes_in_what_its_move_broke(docs):
+    docs.commit({"docs/a.md": "[guide](guide.md)\n"}).git("mv", "docs/guide.md", "docs/manual.md")
+    docs.report("check", "docs/manual.md").rejects("broken-link docs/a.md")

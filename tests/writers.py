@@ -141,6 +141,11 @@ def amend(repo):
     return "amend", "Round 1", "--reason", "Wrong"
 
 
+def baseline(repo):
+    repo.commit({TOML: "", "a.md": "[b](b.md)\n"})
+    return ["baseline"]
+
+
 def init(repo):
     repo.commit({"README.md": "# Loom\n"})
     return ("init",)
@@ -246,7 +251,7 @@ _MUTATIONS = [
 WRITERS = [mutation, rename, renumber, fix, compile_day, sync, patch, archive, supersede]
 WRITERS += [renumber_entry, fix_site_and_mentions, move, move_several, amend, init, init_update]
 WRITERS += [git_hooks, no_git_hooks, manager_hooks, tracked_hooks, agent_hooks, no_agent_hooks]
-WRITERS += [generate_docs, refresh]
+WRITERS += [generate_docs, refresh, baseline]
 # Each of these writes just as one of those does, and so needs fewer trials.
 VARIANTS = [_named(_with_a_report, *each.split(), "--output", "out") for each in _REPORTS]
 VARIANTS += [_named(_with_memories, "vault", "gc", *each.split(), "--apply") for each in _MEMORY]

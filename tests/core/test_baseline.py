@@ -1,5 +1,7 @@
 """The baseline: audits pass old faults, and nothing new."""
 
+import json
+
 import pytest
 
 from harness import STORE, TOML, store
@@ -19,10 +21,10 @@ def debt(repo):
 
 
 def test_the_file_is_sorted_and_has_no_line_numbers(debt):
-    assert debt.read(BASELINE).splitlines()[1:] == [
-        '["b.md", "broken-link", "lost.md"]',
-        '["old/a.md", "broken-anchor", "../b.md#gone"]',
-        '["old/a.md", "broken-link", "gone.md"]',
+    assert [json.loads(line)[:3] for line in debt.read(BASELINE).splitlines()[1:]] == [
+        ["b.md", "broken-link", "lost.md"],
+        ["old/a.md", "broken-anchor", "../b.md#gone"],
+        ["old/a.md", "broken-link", "gone.md"],
     ]
     assert "up to date" in debt.edit("b.md", "# B\n", "# B\n\nMore.\n").ok("baseline").out
 
@@ -39,9 +41,29 @@ def test_one_more_of_the_same_fault_fails_and_the_new_line_is_blamed(debt):
     debt.edit("b.md", "# B\n", "# B\n\n[again](lost.md)\n").audit().rejects("broken-link b.md:3")
 
 
-def test_another_file_is_not_excused_by_a_row_that_was_repaired(debt):
-    debt.edit("b.md", "[z](lost.md)", "").append("old/a.md", "\n[z](lost.md)\n")
-    debt.commit().audit().rejects("broken-link old/a.md")
+def test_another_link_is_not_excused_by_the_row_of_a_file_that_is_gone(debt):
+    debt.commit({"b.md": None, "old/a.md": "# A\n", "c.md": "Read [the plan](lost.md).\n"})
+    debt.audit().rejects("broken-link c.md")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"b.md": "# Moved\n", "c.md": DEBT["b.md"]},
+        {"b.md": "# B\n\n[z](./lost.md)\n"},
+        {"b.md": "# B\n\nNow in [other words](lost.md).\n"},
+    ],
+    ids=["moved, leaving a stub", "respelt", "reworded"],
+)
+def test_honest_work_keeps_the_audit_green(debt, files):
+    debt.commit(files).audit().is_clean()
+
+
+def test_all_asks_no_less_than_the_plain_check(debt):
+    debt.append("b.md", "\n[w](new.md)\n").ok("baseline")
+    debt.git("add", "-A")
+    debt.report("check", "--all").rejects("broken-link b.md:7")
+    debt.commit().report("check", "--all", "--base", "HEAD~").rejects("broken-link b.md:7")
 
 
 def test_it_excuses_no_fault_that_a_commit_brings(debt):
@@ -95,7 +117,8 @@ def test_an_unreadable_file_is_not_passed_in_silence(repo):
     ("line", "cause"), [("<<<<<<< HEAD\n", "merge conflict"), ('["a.md"]\n', "line 5 is not")]
 )
 def test_a_damaged_file_is_named_and_can_be_written_anew(debt, line, cause):
-    assert cause in debt.append(BASELINE, line).commit().fails(2, "validate-workspace")
+    assert cause in debt.append(BASELINE, line).fails(2, "validate-workspace")
+    debt.check().rejects(f"unreadable {BASELINE}")
     debt.ok("baseline")
     debt.check().passes()
 

@@ -194,7 +194,7 @@ class Config(NamedTuple):
 
         If the problem stands in several files, the strictest counts.
         """
-        files = {problem.place.path, *problem.also_in}
+        files = {place.path for place in (problem.place, *problem.also_at)}
         return stricter(*(self.severity(problem.rule, path) for path in files))
 
     def severity(self, rule_id: str, path: str | None = None) -> Severity:

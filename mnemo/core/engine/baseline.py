@@ -6,21 +6,24 @@ turn the others into findings that the file does not know.
 
 import json
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from itertools import chain
+from typing import NamedTuple
 
 from mnemo.core.index.cache import digest
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model import paths
 from mnemo.core.model.errors import ConfigError, UnreadableError
-from mnemo.core.model.findings import Problem
+from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.text import nfc, normalise
 
-Key = TypeVar("Key")
-
-_HEADING = "# Old faults that audits pass, as [file, rule, subject]. `mnemo baseline` writes it.\n"
+_HEADING = "# Old faults that audits pass: file, rule, subject and a hash of the line's words.\n"
+# What a move may respell in a line: a link's destination, or any other word with a dot or a slash.
+_ADDRESS = rb"\]\([^)]*\)|[\w#%-]*+[./][\w./#%-]*"
+# How much of a long line counts, on each side of the fault.
+_CONTEXT_BYTES = 200
+_HASH_DIGITS = 8
 
 
 class Row(NamedTuple):
@@ -30,6 +33,8 @@ class Row(NamedTuple):
     path: str
     rule: str
     subject: str
+    # A hash of the words around it, by which it is known again in another file.
+    words: str = ""
 
 
 def rows_of(workspace: Workspace, problem: Problem) -> list[Row]:
@@ -38,8 +43,22 @@ def rows_of(workspace: Workspace, problem: Problem) -> list[Row]:
     if problem.place.path in workspace.scope.private_files:
         # The store may redact these words later, and the baseline would go on showing them.
         subject = digest(subject.encode(errors="replace"))
-    files = map(workspace.show, (problem.place.path, *problem.also_in))
-    return [Row(_storable(file), problem.rule, _storable(subject)) for file in files]
+    rows = []
+    for place in (problem.place, *problem.also_at):
+        file = _storable(workspace.show(place.path))
+        rows.append(Row(file, problem.rule, _storable(subject), _words_at(workspace, place)))
+    return rows
+
+
+def _words_at(workspace: Workspace, place: Place) -> str:
+    """Hash the words of a place's line, less its addresses."""
+    if place.pointer:
+        return ""
+    text = workspace.once_per_file(Workspace.text, place.path)
+    before = text[max(0, place.start - _CONTEXT_BYTES) : place.start].rpartition(b"\n")[2]
+    after = text[place.start : place.start + _CONTEXT_BYTES].partition(b"\n")[0]
+    words = re.findall(rb"[\w\x80-\xff]+", re.sub(_ADDRESS, b" ", before + after))
+    return digest(b" ".join(words))[:_HASH_DIGITS]
 
 
 def _storable(text: str) -> str:
@@ -73,7 +92,7 @@ def rows_in(workspace: Workspace) -> list[Row]:
         if row is None and line.startswith("<<<<<<< "):
             raise ConfigError(f"line {number} starts a merge conflict", hint, path=path)
         if row is None:
-            raise ConfigError(f'line {number} is not ["FILE", "RULE", "SUBJECT"]', hint, path=path)
+            raise ConfigError(f"line {number} is not a list of four strings", hint, path=path)
         rows.append(row)
     return rows
 
@@ -84,8 +103,8 @@ def _parse_row(line: str) -> Row | None:
     except (ValueError, RecursionError):
         return None
     match fields:
-        case [str(path), str(rule), str(subject)]:
-            return Row(path, rule, subject)
+        case [str(path), str(rule), str(subject), str(words)]:
+            return Row(path, rule, subject, words)
         case _:
             return None
 
@@ -97,42 +116,35 @@ class Comparison(NamedTuple):
     unused: int
 
 
-def compare(rows: Sequence[Row], baseline: Iterable[Row], workspace: Workspace) -> Comparison:
+def compare(rows: Sequence[Row], baseline: Iterable[Row]) -> Comparison:
     """Tell which of `rows` the baseline has. Each of its rows covers one, the earliest first.
 
-    A move makes no fault new. So a row whose file is gone from `workspace` covers the same fault in
-    another file, and a row about an anchor covers it wherever the anchor's page has gone.
+    Neither an edit of its line nor a move makes a fault new. So the rows that are left over are
+    matched again by their file and subject alone, and then by their words in any file.
     """
-    unused = Counter(baseline)
-    is_known = [_take(unused, row) for row in rows]
-
-    in_gone_files: Counter[tuple[str, ...]] = Counter()
-    anchors: Counter[tuple[str, ...]] = Counter()
-    for row in unused.elements():
-        path = paths.join(workspace.inputs.root, row.path)
-        if path is None or not workspace.snapshot.node(path):
-            in_gone_files[row.rule, _last_name(row.subject)] += 1
-        elif "#" in row.subject:
-            anchors[row.path, row.rule, _last_name(row.subject)] += 1
-    left_over = unused.total()
-    for index, row in enumerate(rows):
-        if is_known[index] or not left_over:
-            continue
-        name = _last_name(row.subject)
-        if _take(in_gone_files, (row.rule, name)) or _take(anchors, (row.path, row.rule, name)):
-            is_known[index] = True
-            left_over -= 1
-    return Comparison(is_known, left_over)
+    is_known = [False] * len(rows)
+    unused = list(baseline)
+    for key in (_as_written, _in_the_same_file, _in_the_same_words):
+        by_key = defaultdict(list)
+        for row in unused:
+            by_key[key(row)].append(row)
+        for index, row in enumerate(rows):
+            if not is_known[index] and by_key.get(key(row)):
+                by_key[key(row)].pop()
+                is_known[index] = True
+        unused = list(chain.from_iterable(by_key.values()))
+    return Comparison(is_known, len(unused))
 
 
-def _take(counts: Counter[Key], key: Key) -> bool:
-    """Use up one of the counted `key`, and tell whether there was one."""
-    if not counts[key]:
-        return False
-    counts[key] -= 1
-    return True
+def _as_written(row: Row) -> tuple[str, ...]:
+    return row
 
 
-def _last_name(subject: str) -> str:
-    """Return what a move leaves of an address: `b.md` for `../a/b.md`, and `#c` for `b.md#c`."""
-    return re.split(r"/|(?=#)", subject.rstrip("/"))[-1]
+def _in_the_same_file(row: Row) -> tuple[str, ...]:
+    return row.path, row.rule, row.subject
+
+
+def _in_the_same_words(row: Row) -> tuple[str, ...]:
+    # A move leaves `b.md` of `../a/b.md`, and `#c` of `b.md#c`.
+    last_name = re.split(r"/|(?=#)", row.subject.rstrip("/"))[-1]
+    return row.rule, last_name, row.words

@@ -58,7 +58,12 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     if _has_baseline(question):
         from mnemo.core.engine.old_debt import apply_baseline
 
-        debt = apply_baseline(change, question.repository, new, audited)
+        brought: list[Problem] = []
+        if question.since or question.is_staged:
+            # `check --all` never asks less than `check` does.
+            of_change = question._replace(everything=False)
+            brought, _ = _new_and_inherited(states, of_change, changes, problems, uncited)
+        debt = apply_baseline(change, question.repository, (new, audited), brought)
         new, audited = debt.unlisted
         old += debt.listed
         notices += debt.notices

@@ -1,5 +1,6 @@
 """Applying the baseline to an audit."""
 
+from collections.abc import Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -18,22 +19,29 @@ class Debt(NamedTuple):
     notices: list[Problem]
 
 
-def apply_baseline(change: Change, repository: Repository | None, *groups: list[Problem]) -> Debt:
+def apply_baseline(
+    change: Change,
+    repository: Repository | None,
+    groups: Sequence[list[Problem]],
+    brought: Sequence[Problem],
+) -> Debt:
     """Set apart the problems that the baseline lists, and say what it holds back.
 
-    `repository` is None if the rules that read git's history did not run.
+    `repository` is None if the rules that read git's history did not run. The problems that the
+    change has `brought` stay, whatever the baseline says.
     """
     workspace = change.after
-    problems = blame.oldest_first((problem for group in groups for problem in group), change)
+    problems = blame.oldest_first(chain.from_iterable(groups), change)
+    never_excused = set(map(id, brought))
     rows_by_problem = [baseline.rows_of(workspace, problem) for problem in problems]
     rows = list(chain.from_iterable(rows_by_problem))
-    comparison = baseline.compare(rows, baseline.rows_in(workspace), workspace)
+    comparison = baseline.compare(rows, baseline.rows_in(workspace))
     verdicts = iter(comparison.is_known)
     listed = []
     held_back = 0
     for problem, own_rows in zip(problems, rows_by_problem, strict=True):
         own_verdicts = list(islice(verdicts, len(own_rows)))
-        if all(own_verdicts):
+        if all(own_verdicts) and id(problem) not in never_excused:
             listed.append(problem)
             held_back += len(own_rows)
     known = set(map(id, listed))

@@ -74,8 +74,8 @@ class Problem(NamedTuple):
     # The role under which it was found, which the engine fills in for most rules.
     role: str = ""
     waived: bool = False
-    # Where one problem stands for several places, the file of each place after the first.
-    also_in: tuple[str, ...] = ()
+    # Where one problem stands for several places, those after the first.
+    also_at: tuple[Place, ...] = ()
 
 
 class Related(NamedTuple):

@@ -39,7 +39,7 @@ def stale_problem(
         ref=first.ref,
         parts=tuple(files),
         at_most=_severest_verdict(first),
-        also_in=tuple(drift.path for drift in others),
+        also_at=tuple(map(_place, others)),
     )
 
 

@@ -234,5 +234,5 @@ def _problems(
             asides(workspace, kind, places),
             parts=tuple(sorted({claim.path for claim in (first, *others)})),
             waived=is_waived,
-            also_in=tuple(claim.path for claim in others),
+            also_at=tuple(Place(other.path, other.ref.start, other.ref.end) for other in others),
         )

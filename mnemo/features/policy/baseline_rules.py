@@ -18,7 +18,11 @@ def baseline_grown(change: Change) -> Iterator[Problem]:
         return
     from mnemo.core.engine import baseline
 
-    rows = baseline.rows_in(change.after)
+    try:
+        rows = baseline.rows_in(change.after)
+    except ConfigError as error:
+        yield Problem("unreadable", Place(path), "baseline", error.cause, error.hint)
+        return
     if not change.old_config.inputs.configured:
         # The first configuration loosens nothing, whatever it carries.
         return
@@ -27,7 +31,7 @@ def baseline_grown(change: Change) -> Iterator[Problem]:
     except ConfigError:
         # Its repair must be possible to commit.
         earlier = []
-    is_known = baseline.compare(rows, earlier, change.after).is_known
+    is_known = baseline.compare(rows, earlier).is_known
     added = [row for row, is_old in zip(rows, is_known, strict=True) if not is_old]
     if not added:
         return

@@ -22,14 +22,14 @@ commands = click.Group()
 def write_baseline(prune: bool) -> None:
     """Record today's findings, so that audits fail only for newer ones.
 
-    A commit's check does not read the file, so it excuses no fault that a commit brings.
+    It excuses no fault that a commit brings.
     """
     with open_draft() as draft:
         path = draft.base.config.inputs.baseline_path
         rows = _standing_rows(draft)
         if prune:
             earlier = baseline.rows_in(draft.workspace)
-            is_known = baseline.compare(rows, earlier, draft.workspace).is_known
+            is_known = baseline.compare(rows, earlier).is_known
             rows = [row for row, is_old in zip(rows, is_known, strict=True) if is_old]
         content = None
         if rows:

@@ -102,5 +102,5 @@ def merged(members: list[Problem], subject: str, fault: Fault, at_most: Severity
         notes=notes,
         at_most=at_most,
         role=first.role,
-        also_in=tuple(problem.place.path for problem in others),
+        also_at=tuple(problem.place for problem in others),
     )

@@ -128,4 +128,4 @@ def _problem(workspace: Workspace, loss: Loss, places: list[Place]) -> Problem:
         hint = f"the {loss.kind} is now `{loss.new}`"
     notes = tuple(Aside(place, "also here") for place in others[:_MAX_ASIDES])
     problem = Problem("broken-link", first, loss.old, message, hint, notes, at_most="warn")
-    return problem._replace(also_in=tuple(place.path for place in others))
+    return problem._replace(also_at=tuple(others))

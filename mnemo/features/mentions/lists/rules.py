@@ -57,8 +57,7 @@ def _joined(problems: Iterable[Problem]) -> Iterator[Problem]:
     for first, *others in by_subject.values():
         places = {other.place for other in others} - {first.place}
         notes = tuple(Aside(place, "this list lacks it too") for place in sorted(places))
-        also_in = tuple(note.place.path for note in notes)
-        yield first._replace(notes=first.notes + notes, also_in=also_in)
+        yield first._replace(notes=first.notes + notes, also_at=tuple(sorted(places)))
 
 
 def _for_new_files(change: Change) -> Iterator[Problem]:

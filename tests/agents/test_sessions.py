@@ -249,3 +249,11 @@ def test_a_commit_that_a_subagent_made_in_another_worktree_is_the_sessions(start
     Repo(tmp_path / "task").append("docs/guide.md", FAULT).commit()
     started.git("merge", "-q", "task")
     assert "§42" in send(started, "Stop")["reason"]
+
+
+def test_the_agent_hears_of_a_path_that_its_rebase_made_stale(repo):
+    repo.commit({TOML: "[mentions]\n", "docs/style.md": "# Style\n"}).switch("-c", "side")
+    repo.commit({"NOTES.md": "Follow `docs/style.md`.\n"}).switch("main")
+    send(repo.move("docs/style.md", "docs/voice.md").commit().switch("side"), "SessionStart")
+    repo.git("rebase", "-q", "main")
+    assert "docs/voice.md" in send(repo, "Stop")["reason"]

@@ -239,3 +239,10 @@ def test_a_hook_is_ok_only_if_it_can_refuse(docs, script):
     is_ok = commit_line(docs)[0] == "ok"
     docs.git("rm", "-q", "SPEC.md")
     assert is_ok == (docs.process("git", "commit", "-m", "x").status != 0)
+
+
+@pytest.mark.parametrize("skip", ["", "[mnemo]"])
+def test_a_list_for_pre_commit_ci_that_is_empty_or_ready(docs, skip):
+    docs.write({".pre-commit-config.yaml": f"ci:\n  skip: {skip}\nrepos: []\n"}).ok("install-hooks")
+    settings = yaml.safe_load(docs.read(".pre-commit-config.yaml"))
+    assert settings["ci"]["skip"] == ["mnemo"] and settings["repos"]

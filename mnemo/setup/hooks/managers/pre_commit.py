@@ -8,10 +8,7 @@ from mnemo.core.model import paths
 from mnemo.rewriting.settings_file import Settings, edit_settings, prune, read_settings
 from mnemo.setup.hooks.command import HOOKS, PRE_COMMIT, check_command
 from mnemo.setup.hooks.managers.manager import Manager, nested_tables
-from mnemo.setup.hooks.missing import (
-    with_install_guard,
-    without_install_guard,
-)
+from mnemo.setup.hooks.missing import with_install_guard, without_install_guard
 
 SETTINGS_NAMES = ("prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml")
 _NOT_ON_CI = "pre-commit.ci cannot run this hook"
@@ -35,12 +32,12 @@ class PreCommit(Manager):
             # One without an `entry` inherits both keys from mnemo's published hook.
             is_published = "entry" not in hook_config
             if not hook_config.get("always_run", is_published):
-                reasons.append("it has no `always_run: true`, so a commit that only deletes is not")
+                reasons.append("without `always_run: true`, a commit that only deletes is passed")
             elif hook_config.get("pass_filenames", not is_published):
-                reasons.append("it has no `pass_filenames: false`, so only some files are")
+                reasons.append("without `pass_filenames: false`, only some files are judged")
             else:
                 return ""
-        return f"{reasons[0]} judged" if reasons else ""
+        return reasons[0] if reasons else ""
 
     def _hooks_that_check(self, hook: str) -> list[Settings]:
         """List the hooks in the settings that run `mnemo check` for this git hook."""
@@ -93,7 +90,9 @@ class PreCommit(Manager):
             else:
                 settings["repos"] = [self._check_repo()]
             if isinstance(settings.get("ci"), dict):
-                settings["ci"].setdefault("skip", []).append(self.job_name)
+                skipped = settings["ci"].get("skip") or []
+                if self.job_name not in skipped:
+                    settings["ci"]["skip"] = [*skipped, self.job_name]
                 self.remark = f"{_NOT_ON_CI}, so it is in `ci.skip`; check in your own CI instead."
 
         self.remark = self.remark or f"{_NOT_ON_CI}; if you use that, list it in `ci.skip`."

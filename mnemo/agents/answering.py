@@ -1,5 +1,6 @@
 """What an agent is told when it is about to stop, and just after it has edited a file."""
 
+import contextlib
 import os
 from collections.abc import Iterable
 
@@ -11,10 +12,11 @@ from mnemo.core.engine.gate import Gate
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Finding, Report, gravest_first
 from mnemo.core.model.wording import plural, shorten
-from mnemo.core.snapshot.tree import changed_paths
+from mnemo.core.snapshot.tree import FILE, Node, Overlay, changed_paths, node_size
 from mnemo.frontend.for_agents import FROZEN_RULES, hint_for_agent
 from mnemo.frontend.rendering.escape import printable
 
+_MAX_HELD_BYTES = 20_000_000
 _MAX_LISTED = 8
 _MESSAGE_CHARACTERS = 200
 _HINT_CHARACTERS = 240
@@ -95,7 +97,14 @@ def _report_on_only(gate: Gate, files: set[str]) -> Report:
     configs = [paths.child(folder, name) for folder in folders for name in CONFIG_NAMES]
     head = gate.repo.snapshot(gate.repo.head)
     edited = gate.repo.working_tree(head, only=[*files, *configs])
-    return gate.report(gate.question(edited, gate.parents))
+    # Facts are cached only for bytes in memory, since a file on disk may change as it is read.
+    # The next check, of the commit or after it, then need not parse these files again.
+    nodes = {path: edited.node(path) for path in changed_paths(head, edited)}
+    for path, node in nodes.items():
+        with contextlib.suppress(OSError):
+            if node and node.kind == FILE and node_size(node, head.objects) <= _MAX_HELD_BYTES:
+                nodes[path] = Node(FILE, content=edited.read(path))
+    return gate.report(gate.question(Overlay(head, nodes), gate.parents))
 
 
 def _frozen_in(report: Report, files: set[str] | None) -> list[Finding]:

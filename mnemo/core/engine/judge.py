@@ -58,11 +58,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     if _has_baseline(question):
         from mnemo.core.engine.old_debt import apply_baseline
 
-        brought: list[Problem] = []
-        if question.since or question.is_staged:
-            # `check --all` never asks less than `check` does.
-            of_change = question._replace(everything=False)
-            brought, _ = _new_and_inherited(states, of_change, changes, problems, uncited)
+        brought = _brought_by_commits(states, question, changes, problems, uncited)
         debt = apply_baseline(change, question.repository, (new, audited), brought)
         new, audited = debt.unlisted
         old += debt.listed
@@ -114,6 +110,24 @@ def _has_baseline(question: Question) -> bool:
     if not question.everything or not question.heeds_baseline:
         return False
     return question.after.snapshot.node(question.after.config.inputs.baseline_path) is not None
+
+
+def _brought_by_commits(
+    states: KnownStates,
+    question: Question,
+    changes: Sequence[Change],
+    problems: list[Problem],
+    uncited: set[str],
+) -> list[Problem]:
+    """Give the problems that a staged change or a range brings, in a check that lists all.
+
+    No baseline excuses those, so that `check --all` never asks less than `check` does.
+    """
+    if not question.since and not question.is_staged:
+        return []
+    of_change = question._replace(everything=False)
+    new, _ = _new_and_inherited(states, of_change, changes, problems, uncited)
+    return new
 
 
 def _hidden_faults(

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 
 from mnemo.agents.events import Event, Reply
-from mnemo.agents.own_work import fingerprint, own_work, uncommitted_findings, without
+from mnemo.agents.own_work import OwnWork, fingerprint, own_work, without
 from mnemo.agents.session import Session
 from mnemo.core.config.schema import CONFIG_NAMES
 from mnemo.core.engine.gate import Gate
@@ -16,6 +16,7 @@ from mnemo.core.snapshot.tree import FILE, Node, Overlay, changed_paths, node_si
 from mnemo.frontend.for_agents import FROZEN_RULES, hint_for_agent
 from mnemo.frontend.rendering.escape import printable
 
+# An edited file that is larger than this is not read ahead.
 _MAX_HELD_BYTES = 20_000_000
 _MAX_LISTED = 8
 _MESSAGE_CHARACTERS = 200
@@ -25,32 +26,21 @@ _HINT_CHARACTERS = 240
 def at_start(gate: Gate, session: Session) -> Reply:
     """Note what is wrong in uncommitted edits already, so that the agent is not blamed for it."""
     # A session that is resumed, or compacted, starts again under the same id.
-    if session.is_new and changed_paths(gate.repo.snapshot(gate.repo.head), gate.working_tree()):
-        session.known = [fingerprint(finding) for finding in uncommitted_findings(gate)]
+    if not session.is_new:
+        return Reply()
+    working_tree = gate.working_tree()
+    if changed_paths(gate.repo.snapshot(gate.repo.head), working_tree):
+        report = gate.report(gate.question(working_tree, gate.parents))
+        session.known = [fingerprint(finding) for finding in report.findings]
         session.save()
     return Reply()
 
 
 def at_stop(gate: Gate, session: Session, event: Event) -> Reply:
-    """Judge the session's work as the agent ends a turn, and send it back at most once a turn.
-
-    A reject that would stop the next commit is raised in every turn. Anything else is raised once
-    in a session: with the agent, or with the user if it asks for their consent.
-    """
+    """Judge the session's work as the agent ends a turn, and send it back at most once a turn."""
     work = own_work(gate, session)
-    findings = [*work.uncommitted, *work.committed]
-    told, uncommitted = set(session.told), set(work.uncommitted)
-    for_agent, for_review = [], []
-    for finding in findings:
-        is_news = fingerprint(finding) not in told
-        if finding.needs_review and is_news:
-            for_review.append(finding)
-        if finding.severity == "reject":
-            is_to_repair = is_news or finding in uncommitted
-        else:
-            is_to_repair = is_news and finding.severity == "warn" and not finding.needs_review
-        if is_to_repair:
-            for_agent.append(finding)
+    told = set(session.told)
+    for_agent, for_review = _to_raise(work, told)
 
     may_send_back = session.may_send_back(event.is_continued)
     if not may_send_back:
@@ -66,11 +56,32 @@ def at_stop(gate: Gate, session: Session, event: Event) -> Reply:
         command += f" --base {work.since}"
     for_user = [_listing("mnemo: please review.", for_review, command)]
     if not may_send_back:
-        rejects = [finding for finding in findings if finding.severity == "reject"]
+        rejects = [finding for finding in work.findings if finding.severity == "reject"]
         lead = f"mnemo: the agent has left {plural(len(rejects), 'reject')}."
         for_user.append(_listing(lead, rejects, command))
     lead = "mnemo: the edits of this session break the following. Repair what you caused."
     return Reply(_listing(lead, for_agent, command), "\n".join(filter(None, for_user)))
+
+
+def _to_raise(work: OwnWork, told: set[str]) -> tuple[list[Finding], list[Finding]]:
+    """Return the findings for the agent to repair, and those for the user to consent to.
+
+    A reject that would stop the next commit is raised in every turn. Anything else is raised once
+    in a session, so only if its fingerprint is not among those `told`.
+    """
+    uncommitted = set(work.uncommitted)
+    for_agent, for_review = [], []
+    for finding in work.findings:
+        is_news = fingerprint(finding) not in told
+        if finding.needs_review and is_news:
+            for_review.append(finding)
+        if finding.severity == "reject":
+            is_to_repair = is_news or finding in uncommitted
+        else:
+            is_to_repair = is_news and finding.severity == "warn" and not finding.needs_review
+        if is_to_repair:
+            for_agent.append(finding)
+    return for_agent, for_review
 
 
 def after_edit(gate: Gate, session: Session, event: Event) -> Reply:
@@ -85,7 +96,7 @@ def after_edit(gate: Gate, session: Session, event: Event) -> Reply:
         # Looking at the whole disk takes longer than the check, and most edits need no more.
         if not files or not _frozen_in(_report_on_only(gate, files), files):
             return Reply()
-    report = gate.report(gate.question(gate.working_tree(), gate.parents))
+    report = gate.report(gate.uncommitted(everything=False))
     findings = without(_frozen_in(report, files), session.known)
     lead = "mnemo: this edit changed text that is frozen."
     return Reply(_listing(lead, findings, "mnemo check --worktree"))
@@ -111,7 +122,7 @@ def _frozen_in(report: Report, files: set[str] | None) -> list[Finding]:
     """Return the findings about frozen text in these files or, with None, in any file."""
     findings = []
     for finding in report.findings:
-        is_in_files = files is None or paths.join(report.root, finding.path) in files
+        is_in_files = files is None or report.repository_path(finding.path) in files
         if finding.rule in FROZEN_RULES and is_in_files:
             findings.append(finding)
     return findings

@@ -92,11 +92,8 @@ def _has_finished(sent: Json) -> bool:
     if sent.get("permission_mode") == "plan" or sent.get("status") in ("aborted", "error"):
         return False
     for task in sent.get("background_tasks") or ():
-        if task.get("type") in _WORKING_TASKS and task.get("status") in (
-            None,
-            "running",
-            "pending",
-        ):
+        is_under_way = task.get("status") in (None, "running", "pending")
+        if is_under_way and task.get("type") in _WORKING_TASKS:
             return False
     return True
 

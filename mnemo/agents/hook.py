@@ -27,7 +27,7 @@ def answer_hook(named_agent: str, workspace: str) -> None:
         cause = "; ".join(filter(None, (str(error), getattr(error, "hint", ""))))
         answer = {"systemMessage": f"mnemo could not check the edits: {cause}"}
     if "systemMessage" in answer:
-        # Not every agent shows that field, and all of them log this.
+        # Not every agent shows that field, so it also goes where a hook's log would have it.
         say(encodable(answer["systemMessage"]), err=True)
     say(json.dumps(plain(answer)))
 

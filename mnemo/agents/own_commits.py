@@ -16,8 +16,7 @@ def has_rewritten_a_shared_commit(repository: Repository, session: Session) -> b
         return False
     if repository.merge_base(session.base, "HEAD") == session.base:
         return False
-    sharing = ("--count=1", f"--contains={session.base}", "refs/remotes", "refs/tags")
-    return bool(git.ask("for-each-ref", *sharing))
+    return repository.is_shared(session.base)
 
 
 def starts_of_own_commits(repository: Repository, session: Session) -> list[str] | None:

@@ -20,6 +20,10 @@ class OwnWork(NamedTuple):
     # The commit that the session's own commits start from, or "" if it has made none.
     since: str = ""
 
+    @property
+    def findings(self) -> list[Finding]:
+        return [*self.uncommitted, *self.committed]
+
 
 def fingerprint(finding: Finding) -> str:
     """Return `FAULT.FILE`, two hashes by which a finding is known again, whatever its line."""
@@ -49,29 +53,27 @@ def without(findings: Iterable[Finding], fingerprints: Iterable[str]) -> list[Fi
     return kept
 
 
-def uncommitted_findings(gate: Gate) -> list[Finding]:
-    return list(gate.report(gate.question(gate.working_tree(), gate.parents)).findings)
-
-
 def own_work(gate: Gate, session: Session) -> OwnWork:
     """Judge all that has been done in this checkout since the session started."""
     repository = gate.repo
     earlier = [*session.known, *_in_commits_left_behind(gate, session)]
-    uncommitted = without(uncommitted_findings(gate), earlier)
+    edits = gate.uncommitted(everything=False)
+    working_tree = edits.after.snapshot
+    uncommitted = without(gate.report(edits).findings, earlier)
     starts = starts_of_own_commits(repository, session)
     if starts is None:
         return OwnWork(uncommitted, [])
 
     assert repository.head is not None
     parents: list[str | None] = [*starts] or [None]
-    question = gate.question(gate.working_tree(), [*parents, *repository.merge_heads()])
+    question = gate.question(working_tree, [*parents, *repository.merge_heads()])
     if starts:
         merged = starts[1] if len(starts) > 1 else None
         question = with_history(gate, question, Range(starts[0], repository.head, merged=merged))
     findings = list(gate.report(question).findings)
     if has_rewritten_a_shared_commit(repository, session):
         # What that commit froze is in none of the commits that the session's own now follow.
-        from_base = gate.question(gate.working_tree(), [session.base, *starts])
+        from_base = gate.question(working_tree, [session.base, *starts])
         report = gate.report(from_base._replace(since=question.since))
         frozen = [finding for finding in report.findings if finding.rule in FROZEN_RULES]
         findings += without(frozen, map(fingerprint, findings))

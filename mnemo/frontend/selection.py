@@ -29,7 +29,7 @@ def selected(report: Report, rules: Collection[str], places: Collection[str]) ->
 def _concerns(report: Report, finding: Finding, places: Collection[str]) -> bool:
     """Tell whether a finding is in one of the places, or has its cause there."""
     for shown in (finding.path, *(related.path for related in finding.related)):
-        path = paths.join(report.root, shown) or shown
+        path = report.repository_path(shown)
         if any(paths.is_within(path, place) for place in places):
             return True
     return False

@@ -34,7 +34,7 @@ class Row(NamedTuple):
     rule: str
     subject: str
     # A hash of the words around it, by which it is known again in another file.
-    words: str = ""
+    words: str
 
 
 def rows_of(workspace: Workspace, problem: Problem) -> list[Row]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
+from mnemo.core.model import paths
 from mnemo.core.model.refs import Ref
 
 Severity = Literal["reject", "warn", "info", "off"]
@@ -129,6 +130,10 @@ class Report(NamedTuple):
     coverage: str = ""
     # The workspace's folder within the repository; empty at the top.
     root: str = ""
+
+    def repository_path(self, path: str) -> str:
+        """Turn a finding's path, relative to the workspace, into one relative to the repository."""
+        return paths.join(self.root, path) or path
 
     @property
     def passed(self) -> bool:

@@ -18,14 +18,12 @@ def branch_start(repository: Repository, base: str, head: str) -> str | None:
         return None
     originals = []
     wanted = set(marks.values())
-    for commit, mark in _marks(
-        git.ask("log", "--walk-reflogs", _ID_AND_MARK, "HEAD", "--")
-    ).items():
+    reflog = _marks(git.ask("log", "--walk-reflogs", _ID_AND_MARK, "HEAD", "--"))
+    for commit, mark in reflog.items():
         if mark in wanted and commit not in marks:
             originals.append(commit)
-    listed = git.run(
-        "rev-list", "--boundary", "--stdin", given=_lines(head, *originals, f"^{base}")
-    )
+    revisions = "".join(f"{revision}\n" for revision in (head, *originals, f"^{base}"))
+    listed = git.run("rev-list", "--boundary", "--stdin", given=revisions)
     starts = [line.removeprefix("-") for line in listed.split() if line.startswith("-")]
     if not originals:
         began = min(int(mark.partition(" ")[0]) for mark in marks.values())
@@ -45,7 +43,3 @@ def _marks(log: str | None) -> dict[str, str]:
         if mark:
             marks[commit] = mark
     return marks
-
-
-def _lines(*words: str) -> str:
-    return "".join(f"{word}\n" for word in words)

@@ -100,6 +100,11 @@ class Repository:
         """Return the best common ancestor of all these commits, or None if they have none."""
         return self.git.ask("merge-base", "--octopus", *commits)
 
+    def is_shared(self, commit: str) -> bool:
+        """Tell whether a remote branch or a tag holds a commit, so that others may have seen it."""
+        holders = ("--count=1", f"--contains={commit}", "refs/remotes", "refs/tags")
+        return bool(self.git.ask("for-each-ref", *holders))
+
     def first_parent_history(self, revisions: str) -> list[str]:
         """List the commits of a range such as `main..HEAD`, oldest first, by first parents."""
         options = ("--first-parent", "--reverse", "--end-of-options")

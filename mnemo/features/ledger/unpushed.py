@@ -48,7 +48,6 @@ def _parent_of_private_head(repository: Repository) -> str | None:
     if not repository.head or repository.merge_heads():
         return None
     parents = repository.commit(repository.head).parents
-    sharing = ("for-each-ref", "--count=1", "--contains=HEAD", "refs/remotes", "refs/tags")
-    if len(parents) != 1 or repository.git.ask(*sharing):
+    if len(parents) != 1 or repository.is_shared(repository.head):
         return None
     return parents[0]

@@ -38,17 +38,17 @@ def write_baseline(prune: bool) -> None:
         draft.apply()
     notify(draft.gate.notices)
     shown = paths.from_folder(draft.location(path))
+    findings = plural(len(rows), "finding")
     if not rows:
         say_escaped("There is nothing to record.")
-    if not draft.writes:
-        if rows:
-            say_escaped(f"{shown} is up to date, with {plural(len(rows), 'finding')}.")
-        return
-    if rows:
-        say_escaped(f"Recorded {plural(len(rows), 'finding')} in {shown}. Audits now pass them.")
+    elif draft.writes:
+        say_escaped(f"Recorded {findings} in {shown}. Audits now pass them.")
     else:
-        say_escaped(f"Removed {shown}.")
-    say_escaped(f"Next: git add {shlex.quote(shown)}")
+        say_escaped(f"{shown} is up to date, with {findings}.")
+    if draft.writes:
+        if not rows:
+            say_escaped(f"Removed {shown}.")
+        say_escaped(f"Next: git add {shlex.quote(shown)}")
 
 
 def _standing_rows(draft: Draft) -> list[Row]:

@@ -2,7 +2,6 @@
 
 import re
 
-from mnemo.core.model import paths
 from mnemo.core.model.findings import Finding, Report, gravest_first
 from mnemo.core.model.wording import shorten
 from mnemo.frontend.rendering.colour import unstyled
@@ -19,11 +18,6 @@ _MAX_IN_ALERT = 20
 _MARKUP = r"[\\`*_\[\]<>|&~$@#!:]"
 
 
-def repository_path(report: Report, path: str) -> str:
-    """Turn a finding's path, relative to the workspace, into one relative to the repository."""
-    return paths.join(report.root, path) or path
-
-
 def render(report: Report) -> str:
     """Return the report as GitHub Actions commands that annotate each finding, then the verdict."""
     # GitHub shows only the first ten of each level, so what needs a review goes first.
@@ -36,7 +30,7 @@ def render(report: Report) -> str:
 def _annotation(report: Report, finding: Finding) -> str:
     """Return the command that shows a finding: `::error file=a.md,line=3,...::message`."""
     properties = {
-        "file": repository_path(report, finding.path),
+        "file": report.repository_path(finding.path),
         "line": finding.line,
         "col": finding.column,
         # GitHub's end column is inclusive.
@@ -54,7 +48,7 @@ def _annotation_text(report: Report, finding: Finding) -> str:
     """Return a finding's message, related places, commit and hint, each on a line."""
     lines = [finding.message]
     for related in finding.related:
-        place = f"{repository_path(report, related.path)}:{related.line}"
+        place = f"{report.repository_path(related.path)}:{related.line}"
         if related.before:
             place += " (before)"
         lines.append(f"{place}: {related.message}")
@@ -104,7 +98,7 @@ def _review_alert(report: Report) -> list[str]:
         return []
     lines = ["> [!IMPORTANT]", "> **Needs your review.** This change loosens the checks:", ">"]
     for finding in findings[:_MAX_IN_ALERT]:
-        place = f"{repository_path(report, finding.path)}:{finding.line}"
+        place = f"{report.repository_path(finding.path)}:{finding.line}"
         lines.append(f"> - {escape_markdown(f'{place}: {shorten(finding.message, 300)}')}")
     if unshown := findings[_MAX_IN_ALERT:]:
         lines.append(f"> - and {len(unshown):,} more, in the table")
@@ -113,7 +107,7 @@ def _review_alert(report: Report) -> list[str]:
 
 def _table_row(report: Report, finding: Finding) -> str:
     """Return a finding as a row of the Markdown table in a GitHub step summary."""
-    place = f"{repository_path(report, finding.path)}:{finding.line}"
+    place = f"{report.repository_path(finding.path)}:{finding.line}"
     if finding.commit:
         place += f" in {finding.commit[:12]}"
     cells = (finding.severity, finding.rule, place, finding.message, finding.hint)

@@ -3,7 +3,6 @@
 from mnemo.core.model.findings import Report
 from mnemo.frontend.rendering.data import dumps
 from mnemo.frontend.rendering.escape import printable
-from mnemo.frontend.rendering.github import repository_path
 from mnemo.frontend.rendering.sarif import fingerprints
 
 _SEVERITIES = {"reject": "major", "warn": "minor", "info": "info"}
@@ -17,7 +16,7 @@ def render(report: Report) -> str:
         if finding.needs_review:
             # A merge request's widget lists the gravest first.
             severity = "critical"
-        path = repository_path(report, finding.path)
+        path = report.repository_path(finding.path)
         item = {
             "description": printable("; ".join(filter(None, (finding.message, finding.hint)))),
             "check_name": finding.rule,

@@ -10,7 +10,6 @@ from mnemo.core.model.findings import Finding, Related, Report, gravest_first
 from mnemo.core.model.version import __version__
 from mnemo.frontend.rendering.data import dumps
 from mnemo.frontend.rendering.escape import printable
-from mnemo.frontend.rendering.github import repository_path
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -59,7 +58,7 @@ def fingerprints(report: Report) -> list[str]:
     occurrences: Counter[tuple[str, ...]] = Counter()
     hashes = []
     for finding in report.findings:
-        path = repository_path(report, finding.path)
+        path = report.repository_path(finding.path)
         identity = (finding.rule, path, finding.subject, finding.commit)
         occurrences[identity] += 1
         numbered = ascii((*identity, occurrences[identity]))
@@ -128,7 +127,7 @@ def _related_locations(report: Report, linked: list[Related]) -> list[dict[str, 
 
 def _location(report: Report, path: str, region: dict[str, int]) -> dict[str, Any]:
     """Return a SARIF location: the file's URI relative to the repository, and a region in it."""
-    uri = quote(repository_path(report, path), errors="surrogateescape")
+    uri = quote(report.repository_path(path), errors="surrogateescape")
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 

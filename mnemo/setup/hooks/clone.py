@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from functools import cache
 
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.sides import config_folder
@@ -28,8 +29,8 @@ class Clone:
         """Find the folder where git looks for hooks, and any tools like husky that manage it."""
         gate = draft.gate
         git = gate.repo.git
-        self.top = gate.top
         self._git = git
+        self.configured_hook = cache(self._configured_hook)
         self.files = HookFiles(draft)
         # The folder of the configuration, which is "" at the repository's top.
         self.workspace = config_folder(draft.base.config.path) or ""
@@ -110,7 +111,7 @@ class Clone:
                 return ""
             return NOT_ON_PATH
 
-        for text in (script, *scripts_called_by(script, self._read_in_tree)):
+        for text in (script, *scripts_called_by(script, self.files.text_in_tree)):
             if not is_own(text) and calls_check(text, self.workspace):
                 relies_on_path = re.search(r"(?m)(?:^|;)\s*mnemo ", text)
                 if relies_on_path and not is_on_path:
@@ -122,9 +123,6 @@ class Clone:
             message += f" for {self.workspace}"
         message += ", or not so that it can refuse"
         return message
-
-    def _read_in_tree(self, path: str) -> str:
-        return self.files.text(os.path.join(self.top, path))
 
     def _runner(self, hook: str) -> Manager | None:
         """Return the manager that wrote this git hook and whose settings run mnemo, if any."""
@@ -151,11 +149,11 @@ class Clone:
         """Tell whether settings other than this manager's own run mnemo, and will go on to."""
         return bool(self.configured_hook(hook)) or self._runner(hook) not in (None, manager)
 
-    def configured_hook(self, hook: str) -> str:
+    def _configured_hook(self, hook: str) -> str:
         """Return the name of a `hook.NAME` in git's settings that runs mnemo, or else ""."""
         # A git that has no such hooks lacks this command too.
-        for name in (self._git.ask("hook", "list", hook) or "").split("\n"):
-            command = name and self._git.ask("config", "--get", f"hook.{name}.command")
+        for name in (self._git.ask("hook", "list", hook) or "").splitlines():
+            command = self._git.ask("config", "--get", f"hook.{name}.command")
             if command and calls_check(command, self.workspace):
                 return name
         return ""

@@ -50,6 +50,10 @@ class HookFiles:
             return self.text(os.path.join(os.path.dirname(path), content))
         return content
 
+    def text_in_tree(self, path: str) -> str:
+        """Return `text` for a path from the repository's top."""
+        return self.text(self._draft.location(path))
+
     def write(self, path: str, script: str) -> None:
         """Plan an executable script at `path`. It keeps the mode of a file that it replaces."""
         mode = _NEW_SCRIPT_MODE

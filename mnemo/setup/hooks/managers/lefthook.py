@@ -70,7 +70,8 @@ class Lefthook(Manager):
         """Tell whether a filter may take away the one file that mnemo's job names."""
         if key == "exclude" and isinstance(value, list):
             # A choice, as in `*.{yml,md}`, is more than `fnmatch` can rule out.
-            return any("{" in str(glob) or fnmatchcase(self.path, str(glob)) for glob in value)
+            patterns = map(str, value)
+            return any("{" in pattern or fnmatchcase(self.path, pattern) for pattern in patterns)
         return key != "files"
 
     def _jobs_that_check(self, hook: str) -> Iterator[list[Settings]]:

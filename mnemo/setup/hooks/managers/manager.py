@@ -40,11 +40,8 @@ class Manager:
 
     def reaches_check(self, script: str) -> bool:
         """Tell whether some shell code checks the workspace, itself or through a script."""
-        texts = (script, *scripts_called_by(script, self._read_text))
+        texts = (script, *scripts_called_by(script, HookFiles(self.draft).text_in_tree))
         return any(calls_check(text, self.workspace) for text in texts)
-
-    def _read_text(self, path: str) -> str:
-        return HookFiles(self.draft).text(self.draft.location(path))
 
     def runs_mnemo(self, hook: str) -> bool:
         """Tell whether the tool's settings check the workspace in this hook."""

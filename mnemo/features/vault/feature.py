@@ -141,9 +141,13 @@ class VaultFeature(Feature):
 
     def tools(self) -> Iterable[Tool]:
         from mnemo.features.vault import tools
+        from mnemo.features.vault.presets.closeout import tools as closeout
+        from mnemo.features.vault.presets.mason import tools as mason
+        from mnemo.features.vault.presets.sync import tools as sync
         from mnemo.frontend.tools import tools_defined_in
 
-        return tools_defined_in(tools)
+        for module in (tools, closeout, mason, sync):
+            yield from tools_defined_in(module)
 
     def setup(self) -> Setup:
         from mnemo.features.vault.setup import VaultSetup

@@ -1,0 +1,28 @@
+"""The tools that file a working session in a vault."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mnemo.core.engine.gate import Gate
+from mnemo.features.vault.presets.sync.manifest import Manifest
+from mnemo.features.vault.presets.sync.syncing import sync_session
+from mnemo.frontend.rendering.data import outcome_data
+from mnemo.frontend.tools import Apply, Result, writes
+
+
+@writes
+def vault_sync(
+    gate: Gate,
+    manifest: Manifest,
+    review: Annotated[bool, Field(description="Stop at the draft.")] = False,
+    commit: Annotated[
+        bool, Field(description="Commit the Markdown, and audit the commit.")
+    ] = False,
+    apply: Apply = False,
+) -> Result:
+    """File a session's tasks, decisions and people, and its digest."""
+    # The manifest is an agent's account of one working session. Its items become notes in the
+    # vault, and the digest is the note that sums them up. `review` plans only a draft of the
+    # digest, in `_pending`. The audit runs mnemo's checks on the new commit.
+    return outcome_data(sync_session(gate, manifest, review=review, commit=commit, apply=apply))

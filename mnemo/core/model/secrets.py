@@ -73,6 +73,9 @@ _CONTEXT = 120
 _MAX_PREFIX = 20
 # The text before a match that starts inside a word or inside base64. A `\n` is not a word.
 _ENDS_INSIDE_WORD = rb"(?<!\\)(?:[A-Za-z0-9]|[A-Za-z0-9+/]{20}[+/])\Z"
+# `![alt](https://host/a?jwt=` or `<img src="https://host/`, as in a clipped page.
+_ENDS_IN_IMAGE_URL = rb"(?:!\[[^\]]*\]\(|<img [^>]*src=[\"'])https://[^\s)\"']*(?:/|jwt=)\Z"
+_MAX_IMAGE_START = 500
 # All but white space, a quotation's `>` and the bytes of wider characters.
 _MASKABLE = rb"[^\s>\x80-\xff]"
 _SHORTEST = len("://:secret@h")
@@ -182,7 +185,7 @@ def _tokens(utf8: bytes) -> Iterator[Secret]:
         for kind, pattern in token_formats():
             for match in pattern.finditer(utf8, window_start, window_end):
                 start, end = _token_span(match)
-                if _is_real_token(utf8, start, end):
+                if _is_real_token(utf8, start, end) and not _signs_an_image(utf8, start):
                     yield Secret(kind, start, _word_end(utf8, end))
 
 
@@ -241,6 +244,12 @@ def _is_real_token(utf8: bytes, start: int, end: int) -> bool:
     if re.search(_ENDS_INSIDE_WORD, before) and not before.endswith(b"bot"):
         return False
     return not _is_placeholder(utf8[start:end], min_length=16)
+
+
+def _signs_an_image(utf8: bytes, start: int) -> bool:
+    """Tell whether the token at `start` is a JWT in an image's URL, which opens only that image."""
+    before = utf8[max(0, start - _MAX_IMAGE_START) : start]
+    return utf8.startswith(b"eyJ", start) and bool(re.search(_ENDS_IN_IMAGE_URL, before))
 
 
 def _passwords(utf8: bytes) -> Iterator[Secret]:

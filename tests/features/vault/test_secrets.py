@@ -23,6 +23,7 @@ SECRETS = [
     (opaque(35), "?key=AIza{}"),
     (opaque(34), "hf_{}"),
     (opaque(43), "eyJhbGciOiJIUzI1NiJ9.eyJ1c2VyIjoia2lsbiJ9.{}"),
+    (opaque(43), "[in](https://example.org/in?jwt=eyJhbGciOiJIUzI1NiJ9.eyJ1c2VyIjoia2lsbiJ9.{})"),
     (opaque(14), "postgres://kiln:{}@db.internal/x"),
     (opaque(32, alphabet=HEX), "**API key:** {}"),
     (opaque(20), 'DB_PASSWORD="{}"'),
@@ -42,6 +43,7 @@ SECRETS = [
     (KEY, "-----BEGIN RSA " + "PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n{}\n"),
 ]
 HARMLESS = [
+    f"![QR](https://example.org/qr/eyJhbGciOiJIUzI1NiJ9.eyJ1c2VyIjoia2lsbiJ9.{opaque(43)})",
     "ghp_" + "x" * 36,
     "ghp_" + "0" * 36,
     "ghp_abcdefghijklmnopqrstuvwxyz0123456789",

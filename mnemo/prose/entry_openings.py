@@ -24,7 +24,7 @@ def group_into_entries(
     """Group the blocks at the indexes `body` into the changelog entries that they belong to.
 
     An entry opens with a date, or with `prefix` and a number (`Round 7` for the prefix `Round `).
-    With an empty `prefix`, as in a vault's log, only the dates of headings and bullets count.
+    With an empty `prefix`, as in a vault's log, only dates count.
     Entries may nest, and a block belongs to the innermost.
     """
     entries: list[EntryBlocks] = []
@@ -43,7 +43,7 @@ def group_into_entries(
         if inner and not _goes_on_with(blocks[inner.blocks[0]], block):
             inner = None
         opened = _entry_opened_by(block, prefix, open_headings[-1].kind if open_headings else "")
-        if prefix and not opened and not open_headings:
+        if not opened and not open_headings:
             opened = _brief_entry_opened_by(block, prefix, header)
         # `#### Round 1 verification` is part of `### Round 1`.
         if opened and not any(opened.id == above.id for above in open_headings):
@@ -106,8 +106,18 @@ def _brief_entry_opened_by(block: Block, prefix: str, header: Block | None) -> E
         column, _, _ = header.text.partition(" | ")
         return opening_id(block.text, prefix) or opening_id(f"{column} {block.text}", prefix)
     if block.kind == PARAGRAPH:
-        return opening_id(block.text, prefix, "" if 0 in block.bold_starts else _AFTER_ID)
+        return opening_id(block.text, prefix, _after_id(prefix, 0 in block.bold_starts))
     return None
+
+
+def _after_id(prefix: str, is_bold: bool) -> str:
+    """Return a regex for what must follow the id that opens a paragraph or one of its lines.
+
+    Nothing need follow a bold id, or a date in a log, where there is little else than entries.
+    """
+    if is_bold or not prefix:
+        return ""
+    return _AFTER_ID
 
 
 def opening_id(text: str, prefix: str, followed_by: str = "") -> EntryBlocks | None:
@@ -168,6 +178,6 @@ def _later_openings(paragraph: Block, prefix: str) -> list[int]:
     bold_starts = set(paragraph.bold_starts)
     starts = []
     for line in re.finditer(r"(?<=\n).+", paragraph.text):
-        if opening_id(line[0], prefix, "" if line.start() in bold_starts else _AFTER_ID):
+        if opening_id(line[0], prefix, _after_id(prefix, line.start() in bold_starts)):
             starts.append(line.start())
     return starts

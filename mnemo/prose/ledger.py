@@ -18,6 +18,7 @@ from mnemo.formats.markdown.blocks import (
     is_heading,
     section_of,
 )
+from mnemo.prose.dates import possible_days
 from mnemo.prose.entries import (
     DATED,
     LIST,
@@ -55,7 +56,7 @@ class LedgerLayout(NamedTuple):
 class _NearMiss(NamedTuple):
     """A block that looks like a changelog, an entry or a release, and is not frozen."""
 
-    # "changelog", "entry" or "release".
+    # "changelog", "entry", "release" or "log".
     kind: str
     block: Block
 
@@ -100,6 +101,8 @@ def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) ->
             found += _release_entries(listed_releases(blocks))
         near_misses += [_NearMiss("release", block) for block in _missed_releases(blocks, found)]
     found += _read_logs(blocks, options, _blocks_in(found))
+    if options.log and not found:
+        near_misses += [_NearMiss("log", block) for block in _undated_entries(blocks)[:1]]
     labels = labels_above(blocks, found)
     entries = [with_text(utf8, blocks, entry, labels.get(entry.blocks[0], "")) for entry in found]
     if options.lists and b"frozen-list" in utf8:
@@ -114,11 +117,12 @@ def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) ->
 def ledger_blocks(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) -> Sequence[Block]:
     """Return a doc's blocks as its ledger is read, which is `blocks` itself for most docs.
 
-    In release notes, a line that opens with a version becomes a heading. In a changelog, a
-    paragraph with an entry on each line is split into them.
+    In release notes, a line that opens with a version becomes a heading. In a changelog or a
+    log, a paragraph with an entry on each line is split into them.
     """
     if options.releases:
         blocks = with_version_lines(utf8, blocks)
+    blocks = with_entries_apart(blocks, _log_bodies(blocks, options), prefix="")
     if not options.prefix:
         return blocks
     bodies = [body for _, body in titled_sections(blocks, options.titles)]
@@ -210,24 +214,31 @@ def _should_have_entries(blocks: Sequence[Block], body: range, options: LedgerOp
     return bool(opening_id(blocks[body.stop].text, options.prefix))
 
 
+def _log_bodies(blocks: Sequence[Block], options: LedgerOptions) -> list[range]:
+    """Return where a vault's log is: the whole doc, or the sections with one of `log_titles`."""
+    if options.log:
+        return [range(len(blocks))]
+    return [body for _, body in titled_sections(blocks, options.log_titles)]
+
+
 def _read_logs(
     blocks: Sequence[Block], options: LedgerOptions, taken: set[int]
 ) -> list[EntryBlocks]:
-    """Return the entries of a vault's log: the headings and bullets that open with a date.
+    """Return the entries of a vault's log: the headings, bullets, rows and lines that are dated.
 
-    The log is the whole doc if `options.log` is set, and otherwise the sections with one of
-    `options.log_titles`. The blocks at the indexes `taken` already belong to other entries.
+    The blocks at the indexes `taken` already belong to other entries.
     """
-    if options.log:
-        bodies = [range(len(blocks))]
-    else:
-        bodies = [body for _, body in titled_sections(blocks, options.log_titles)]
     entries: list[EntryBlocks] = []
-    for body in bodies:
+    for body in _log_bodies(blocks, options):
         available = [index for index in body if index not in taken]
         # A log has no numbered entries, so it has no prefix for them.
         entries += group_into_entries(blocks, available, prefix="")
     return entries
+
+
+def _undated_entries(blocks: Sequence[Block]) -> list[Block]:
+    """Return the blocks of a log that hold a date, though none opens with one."""
+    return [block for block in blocks if block.kind != CODE and possible_days(block.text)]
 
 
 def _missed_entries(

@@ -274,7 +274,7 @@ class Member(NamedTuple):
 class Unprotected(NamedTuple):
     """Text that looks like a ledger or an entry, but is not frozen."""
 
-    # "changelog", "entry" or "release".
+    # "changelog", "entry", "release" or "log".
     kind: str
     title: str
     start: int

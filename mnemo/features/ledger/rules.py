@@ -107,7 +107,8 @@ def unprotected_entries(workspace: Workspace, path: str) -> Iterator[Problem]:
 def _unprotected_in(workspace: Workspace, path: str) -> tuple[Unprotected, ...]:
     roles = workspace.roles(path)
     # A decision's own changelog tells of its drafts, and is no ledger of the project.
-    if roles & DOC_ROLES and roles & {Role.LEDGER, Role.RELEASES} and Role.DECISION not in roles:
+    is_ledger = roles & {Role.LEDGER, Role.RELEASES, Role.LOG}
+    if roles & DOC_ROLES and is_ledger and Role.DECISION not in roles:
         return workspace.doc(path).unprotected
     return ()
 
@@ -115,11 +116,15 @@ def _unprotected_in(workspace: Workspace, path: str) -> tuple[Unprotected, ...]:
 def _notice(workspace: Workspace, path: str, unprotected: Unprotected) -> Problem:
     """Word the notice for text that looks like history but is not frozen, so edits go unreported.
 
-    It is a changelog without entries, an entry without an id, or a release without a version. The
-    messages use "protected" and "frozen" in the same sense.
+    It is a changelog or log without entries, an entry without an id, or a release without a
+    version. The messages use "protected" and "frozen" in the same sense.
     """
     opening = f"`{workspace.inputs.of(Ledgers).entry_prefix}N` or a date"
     place = Place(path, unprotected.start, unprotected.end)
+    if unprotected.kind == "log":
+        message = "nothing in this log is frozen, as no entry starts with its date"
+        hint = "start an entry with a date, as in `## [2026-05-04] ingest | Glaze`"
+        return Problem(NOTICE, place, unprotected.kind, message, hint, kind=GUARDS_NOTHING)
     if unprotected.kind == "changelog":
         message = (
             f"nothing under `{unprotected.title}` is protected, as no entry starts with {opening}"

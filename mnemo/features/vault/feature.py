@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from mnemo.core.config.table import Table
 from mnemo.core.feature import Command, Feature, Task
 from mnemo.core.model import refs
+from mnemo.core.model.roles import Role
 from mnemo.features.digests.settings import Digests
 from mnemo.features.vault.settings import Vault, load_preset
 
@@ -84,16 +85,20 @@ class VaultFeature(Feature):
     def with_allowed_edits(
         self, change: Change, old: list[Located], new: list[Located]
     ) -> list[Located]:
-        """Return the `old` frozen entries with any wikilink repairs from `new` applied to them.
+        """Return the `old` frozen entries with the edits that a vault allows applied to them.
 
-        The caller then compares the two, so such a repair does not count as an edit of frozen text.
+        Those are repairs of wikilinks, and additions to today's lines of a log. The caller then
+        compares the result with `new`, so neither counts as an edit of frozen text.
         """
-        has_wikilinks = any(located.entry.linked for located in old)
-        if not has_wikilinks:
-            return old
-        from mnemo.features.vault.frozen_links import with_links_repaired
+        if any(located.entry.linked for located in old):
+            from mnemo.features.vault.frozen_links import with_links_repaired
 
-        return with_links_repaired(change, old, new)
+            old = with_links_repaired(change, old, new)
+        if any(Role.LOG in change.before.roles(located.path) for located in old):
+            from mnemo.features.vault.growing_log import with_growth
+
+            old = with_growth(change, old, new)
+        return old
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
         """Yield the modules whose rules run in a vault, its preset's included.

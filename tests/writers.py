@@ -197,6 +197,11 @@ def refresh(repo):
     return "vault", "refresh", "--apply"
 
 
+def wiki_log(repo):
+    repo.commit(config(extra='logs = ["log.md"]') | {"log.md": "## [2026-05-01] ingest | Gas\n"})
+    return "vault", "log", "lint", "Clean", "--apply"
+
+
 def _named(prepare, *arguments):
     def writer(repo):
         prepare(repo)
@@ -251,7 +256,7 @@ _MUTATIONS = [
 WRITERS = [mutation, rename, renumber, fix, compile_day, sync, patch, archive, supersede]
 WRITERS += [renumber_entry, fix_site_and_mentions, move, move_several, amend, init, init_update]
 WRITERS += [git_hooks, no_git_hooks, manager_hooks, tracked_hooks, agent_hooks, no_agent_hooks]
-WRITERS += [generate_docs, refresh, baseline]
+WRITERS += [generate_docs, refresh, wiki_log, baseline]
 # Each of these writes just as one of those does, and so needs fewer trials.
 VARIANTS = [_named(_with_a_report, *each.split(), "--output", "out") for each in _REPORTS]
 VARIANTS += [_named(_with_memories, "vault", "gc", *each.split(), "--apply") for each in _MEMORY]

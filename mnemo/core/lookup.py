@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum, auto
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -51,6 +52,10 @@ class Node(NamedTuple):
     wants_link: bool = False
     # It says something itself, unlike an index or a log, so it can be stale or contradicted.
     is_topical: bool = False
+    # It lists other files as a matter of course, so its links show no interest in them.
+    is_catalogue: bool = False
+    # It sums up a source, which does not change, so it cannot be stale.
+    is_record: bool = False
     # It sums up others. Such files are always few, so a folder of them is not thin.
     is_summary: bool = False
     # Its links give names, in any letter case, and not paths.
@@ -62,13 +67,20 @@ class Node(NamedTuple):
 class Upkeep(NamedTuple):
     """What the graph's signals need to know of the workspace as a whole."""
 
+    # The repository's place on disk.
+    top: str
     # The folders that the path in `--topic` may be relative to.
     roots: tuple[str, ...]
     # A note is stale after this long without a change.
     stale_days: int = 90
-    # The tags that are ripe for a synthesis, and the days that wait to be compiled.
+    # The folders whose subfolders are kinds of page, such as `people`, and not topics.
+    sorted_by_kind: tuple[str, ...] = ()
+    # By its name as first written, each page that is missing, with the notes that link to it.
+    wanted: Mapping[str, Sequence[str]] = MappingProxyType({})
+    # The tags that are ripe for a synthesis, and the days and sources that wait to be compiled.
     synthesis_tags: Sequence[str] = ()
     uncompiled_days: Sequence[str] = ()
+    waiting_sources: Sequence[str] = ()
 
 
 class Citable(NamedTuple):

@@ -33,14 +33,30 @@ _INFLECTION = r"(?<=\w\w)(?:ies|es|ed|e|y|(?<!s)s)$"
 def read_claims(data: bytes, hide_secrets: bool) -> Claims:
     """Return a note's short factual sentences, so that notes that contradict can be found.
 
-    Only paragraphs are read. Quotations and `%%` comments are skipped.
+    Only paragraphs are read. Quotations, `%%` comments and lists that depend on their lead-in are
+    skipped.
     """
     utf8, _ = readable_text(data, hide_secrets)
     claims: list[Claim] = []
+    lead_in = ""
     for block in read_blocks(without_comments(utf8 or b"")):
+        if not block.enclosing_items:
+            lead_in = block.text
+        elif _governs_its_list(lead_in):
+            continue
         if block.kind == PARAGRAPH and not block.quoted:
             claims += _claims(block)
     return Claims(tuple(claims))
+
+
+def _governs_its_list(lead_in: str) -> bool:
+    """Tell whether the items of a list only complete the text above it, as they do `Don't:`."""
+    if lead_in.rstrip().endswith(":"):
+        return True
+    words = re.findall(
+        _WORD, _with_negations_spelled_out(lead_in[-_MAX_SENTENCE_LENGTH:].casefold())
+    )
+    return not _NEGATIONS.isdisjoint(words)
 
 
 def _claims(block: Block) -> Iterator[Claim]:

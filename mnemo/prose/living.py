@@ -57,6 +57,11 @@ def is_agent_file(path: str) -> bool:
     return bool(re.fullmatch(_AGENT_FILE, path))
 
 
+def is_dated(path: str) -> bool:
+    """Return whether a file's name or folder has a day, as `lint-2026-05-04.md` does."""
+    return bool(re.search(_DATED, path))
+
+
 def mention_language(path: str) -> str:
     """Return how a file is read when it is searched for mentions of code, or "" if it is not.
 
@@ -112,4 +117,4 @@ def is_surely_historical(path: str, language: str) -> bool:
             return True
     if re.search(_PAST_NAME, paths.stem(path).lower()):
         return True
-    return bool(re.search(f"{_DATED}|{_FEATURE_PLAN}", path))
+    return is_dated(path) or bool(re.search(_FEATURE_PLAN, path))

@@ -9,6 +9,7 @@ from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import ACTIVE, Claims
 from mnemo.core.model.findings import Place
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import Lines
 from mnemo.prose.claims import read_claims
 from mnemo.views.signals import Signal
@@ -33,17 +34,24 @@ def _hides_secrets(scope: Scope, path: str) -> bool:
 CLAIMS = Extractor("claims", read_claims, Claims, _hides_secrets)
 
 
-def contradictions(workspace: Workspace, notes: Sequence[str]) -> list[Signal]:
-    """List what may be contradictory in these notes, as signals for `mnemo graph`.
-
-    That is each unresolved `[!contradiction]` callout, and each pair of sentences that differ in
-    little but a negation, such as "The cache is shared" and "The cache is not shared".
-    """
+def open_callouts(workspace: Workspace, files: Sequence[str]) -> list[Signal]:
+    """List each unresolved `[!contradiction]` callout in the maintained notes among `files`."""
     signals: list[Signal] = []
-    for path in notes:
+    for path in files:
+        if Role.CURATED not in workspace.roles(path):
+            continue
         for callout in workspace.note(path).contradictions:
             statement = _quote_at(workspace, Place(path, callout.start, callout.end))
             signals.append({"kind": "callout", "statements": [statement]})
+    return signals
+
+
+def negations(workspace: Workspace, notes: Sequence[str]) -> list[Signal]:
+    """List each pair of sentences that differ in little but a negation.
+
+    An example is "The cache is shared" and "The cache is not shared".
+    """
+    signals: list[Signal] = []
     # What was replaced is expected to disagree with what replaced it.
     current = [path for path in notes if not _is_retired(workspace, path)]
     for assertion, denial in _opposing_claims(workspace, current):

@@ -10,6 +10,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import outbound
 from mnemo.features.links.anchors import page_of
+from mnemo.prose.living import is_agent_file, is_dated
 
 # The kinds of node that belong to no feature.
 MISSING, DOC, CODE, FILE = "missing", "doc", "code", "file"
@@ -69,15 +70,16 @@ def read_nodes(workspace: Workspace) -> dict[str, Node]:
 def _default_node(workspace: Workspace, path: str) -> Node:
     """Return a file's node for the link graph, before the features adjust it.
 
-    A doc with `wants_link` is reported as an orphan if nothing links to it. Release notes and
-    session digests record the past, so they are not `is_topical`: never stale or contradicted.
+    A doc with `wants_link` is reported as an orphan if nothing links to it. Release notes, session
+    digests and dated docs record the past, so they are never stale or contradicted.
     """
     roles = workspace.roles(path)
     is_doc = Role.LINKS in roles
     is_history = Role.RELEASES in roles or Role.DIGEST in roles
     if is_doc or is_history:
+        is_topical = not is_history and not is_dated(workspace.show(path))
         wants_link = is_doc and not _is_found_without_a_link(workspace, path)
-        return Node(DOC, wants_link=wants_link, is_topical=not is_history)
+        return Node(DOC, wants_link=wants_link, is_topical=is_topical)
     if Role.CODE in roles:
         return Node(CODE)
     return Node(FILE)
@@ -86,9 +88,12 @@ def _default_node(workspace: Workspace, path: str) -> Node:
 def _is_found_without_a_link(workspace: Workspace, path: str) -> bool:
     """Tell whether a doc needs no link to be found, and so is never reported as an orphan.
 
-    That is a README, a file at the workspace's top, or one in a hidden folder such as `.github`.
+    That is a README, a dated record, an agent's instructions, a file at the workspace's top, or one
+    in a hidden folder such as `.github`.
     """
     shown = workspace.show(path)
+    if is_dated(shown) or is_agent_file(shown):
+        return True
     return is_readme(path) or "/" not in shown or shown.startswith(".")
 
 
@@ -115,7 +120,7 @@ def read_links(workspace: Workspace, files: Mapping[str, Node]) -> Links:
             if target_id not in nodes:
                 nodes[target_id] = files.get(target, Node(FILE)) if exists else Node(MISSING)
 
-    reached = {target_id for _, target_id in edges}
+    reached = {target for source, target in edges if not nodes[source].is_catalogue}
     orphans = []
     for path, node in files.items():
         if node.wants_link and ids[path] not in reached:

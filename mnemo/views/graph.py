@@ -14,11 +14,11 @@ from mnemo.core.model.text import nfc
 from mnemo.core.model.wording import plural
 from mnemo.core.snapshot.dates import last_changed
 from mnemo.core.snapshot.tree import FOLDER
-from mnemo.views.contradictions import contradictions
+from mnemo.views.contradictions import negations, open_callouts
 from mnemo.views.edges import Links, read_links, read_nodes
 from mnemo.views.origin import origin_of
 from mnemo.views.proposals import Proposal, next_action, proposals
-from mnemo.views.signals import Signals, stale_notes, thin_folders
+from mnemo.views.signals import Signals, stale_notes, thin_folders, wanted_pages
 
 
 class Graph(NamedTuple):
@@ -60,7 +60,7 @@ def _graph_of_workspace(
     `topic` is a folder to limit it to, and `since` is a git revision to compare the links with.
     """
     files = read_nodes(workspace)
-    upkeep = _upkeep(workspace)
+    upkeep = _upkeep(workspace, gate.top)
     folder = workspace.inputs.root
     if topic:
         folder = _topic_folder(workspace, topic, upkeep.roots)
@@ -71,12 +71,17 @@ def _graph_of_workspace(
     all_notes = [path for path, node in files.items() if node.is_topical]
     dates = last_changed(gate.repository, workspace.snapshot, all_notes)
     notes = [path for path in all_notes if paths.is_within(path, folder)]
+    in_folder = [path for path in files if paths.is_within(path, folder)]
+    may_be_stale = [path for path in notes if not files[path].is_record]
+    topics = [path for path in notes if not files[path].is_summary]
     signals = Signals(
-        stale_notes=stale_notes(workspace, all_links, notes, dates, upkeep.stale_days),
-        thin_folders=thin_folders(workspace, [p for p in notes if not files[p].is_summary]),
-        contradictions=contradictions(workspace, notes),
+        stale_notes=stale_notes(workspace, all_links, may_be_stale, dates, upkeep.stale_days),
+        thin_folders=thin_folders(workspace, topics, upkeep.sorted_by_kind),
+        contradictions=[*open_callouts(workspace, in_folder), *negations(workspace, notes)],
+        wanted=wanted_pages(workspace, upkeep.wanted, folder),
         synthesis_tags=list(upkeep.synthesis_tags),
         uncompiled_days=list(upkeep.uncompiled_days),
+        waiting_sources=list(map(workspace.show, upkeep.waiting_sources)),
     )
 
     links = _links_in_folder(workspace, all_links, folder)
@@ -89,12 +94,12 @@ def _graph_of_workspace(
     return Graph(links, signals, action, earlier, _notices(gate, workspace), steps, origin)
 
 
-def _upkeep(workspace: Workspace) -> Upkeep:
+def _upkeep(workspace: Workspace, top: str) -> Upkeep:
     """Collect what the graph's advice needs from the features.
 
     That is settings, such as the age at which a note is stale, and pending work in a vault.
     """
-    upkeep = Upkeep(roots=(workspace.inputs.root,))
+    upkeep = Upkeep(top, roots=(workspace.inputs.root,))
     for lookup in lookups_of(workspace):
         upkeep = lookup.adjust_upkeep(workspace, upkeep)
     return upkeep

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mnemo.core.model import paths
-from mnemo.core.model.wording import plural
 from mnemo.views.signals import Signal, Signals
 
 Proposal = dict[str, Any]
@@ -14,25 +13,37 @@ EMERGE, COMPILE = "emerge", "compile"
 # Fewer than these are normal, and call for no action.
 _MANY_ORPHANS = 10
 _MANY_STALE_NOTES = 3
+_MANY_LINKERS = 3
 
 
 def next_action(signals: Signals, orphans: Sequence[str]) -> str | None:
     """Name the most pressing upkeep for `mnemo graph` to suggest, or None if all is well.
 
-    In order: settle contradictions, archive `orphans` (docs that nothing links to), review stale
-    notes and sparse folders, write a summary page for a tag, and compile a vault's daily notes.
+    In order: settle open callouts, archive `orphans` (docs that nothing links to), review stale
+    notes and write wanted pages, write a summary page for a tag, and compile what waits. Guessed
+    contradictions and thin folders are too often wrong to decide anything.
     """
-    if signals["contradictions"]:
+    if _open_callouts(signals):
         return RECONCILE
     if len(orphans) >= _MANY_ORPHANS:
         return PRUNE
-    if len(signals["stale_notes"]) >= _MANY_STALE_NOTES or signals["thin_folders"]:
+    if len(signals["stale_notes"]) >= _MANY_STALE_NOTES or _much_wanted(signals):
         return CHALLENGE
     if signals["synthesis_tags"]:
         return EMERGE
-    if signals["uncompiled_days"]:
+    if signals["uncompiled_days"] or signals["waiting_sources"]:
         return COMPILE
     return None
+
+
+def _open_callouts(signals: Signals) -> list[Signal]:
+    """Return the place and text of each `[!contradiction]` callout that is open."""
+    callouts = [signal for signal in signals["contradictions"] if signal["kind"] == "callout"]
+    return [callout["statements"][0] for callout in callouts]
+
+
+def _much_wanted(signals: Signals) -> list[Signal]:
+    return [wanted for wanted in signals["wanted"] if wanted["count"] >= _MANY_LINKERS]
 
 
 def proposals(action: str | None, signals: Signals, orphans: Sequence[str]) -> list[Proposal]:
@@ -51,38 +62,28 @@ def _steps(
     `orphans` are the docs that nothing links to.
     """
     if action == RECONCILE:
-        for contradiction in signals["contradictions"]:
-            statements = contradiction["statements"]
-            yield [statement["path"] for statement in statements], _how_to_reconcile(statements)
+        for callout in _open_callouts(signals):
+            quote = f"{callout['path']}:{callout['line']} “{callout['text']}”"
+            yield [callout["path"]], f"Settle, and then remove, the callout at {quote}"
     elif action == PRUNE:
         for path in orphans:
             archive = paths.child(paths.parent(path), "Archive/")
             command = shlex.join(("mnemo", "mv", path, archive))
             yield [path], f"Link to {path}, or archive it: `{command}`"
     elif action == CHALLENGE:
+        for wanted in _much_wanted(signals):
+            yield (
+                wanted["linked_from"],
+                f"Write `{wanted['page']}`: {wanted['count']} pages link to it",
+            )
         for note in signals["stale_notes"]:
             path, day = note["path"], note["last_changed"]
             yield [path], f"Check that {path} still holds; it last changed on {day}"
-        for thin in signals["thin_folders"]:
-            folder, size = thin["folder"], plural(thin["notes"], "note")
-            reason = f"it has {size}, and its siblings about {thin['typical']}"
-            yield [folder], f"Add to {folder}/, or merge it: {reason}"
     elif action == EMERGE:
         for tag in signals["synthesis_tags"]:
             yield [], f"Write a synthesis for `{tag}`, under `syntheses` in the next compile"
     elif action == COMPILE:
         for day in signals["uncompiled_days"]:
             yield [], f"Run `mnemo vault compile {day}`"
-
-
-def _how_to_reconcile(statements: Sequence[Signal]) -> str:
-    """Word the advice for a contradiction, quoting each of `statements` with its file and line.
-
-    They are two opposite sentences, or one `[!contradiction]` callout.
-    """
-    quotes = []
-    for statement in statements:
-        quotes.append(f"{statement['path']}:{statement['line']} “{statement['text']}”")
-    if len(quotes) > 1:
-        return f"Keep one of {' and '.join(quotes)}"
-    return f"Settle, and then remove, the callout at {quotes[0]}"
+        for path in signals["waiting_sources"]:
+            yield [path], f"Compile {path} into the wiki: no page names it"

@@ -23,8 +23,10 @@ class Signals(TypedDict):
     stale_notes: list[Signal]
     thin_folders: list[Signal]
     contradictions: list[Signal]
+    wanted: list[Signal]
     synthesis_tags: list[str]
     uncompiled_days: list[str]
+    waiting_sources: list[str]
 
 
 def stale_notes(
@@ -36,9 +38,10 @@ def stale_notes(
 ) -> list[Signal]:
     """List the notes unchanged for `stale_days`, unless a recently changed note links to them.
 
-    `dates` has the day on which each note last changed.
+    `dates` has the day on which each note last changed. Age runs to the newest of them, so that no
+    note goes stale merely because all work has stopped.
     """
-    cutoff = today() - timedelta(stale_days)
+    cutoff = max(dates.values(), default=today()) - timedelta(stale_days)
     fresh = {workspace.show(path) for path, day in dates.items() if day >= cutoff}
     linked_from_fresh = {target for source, target in links.edges if source in fresh}
     stale = []
@@ -49,14 +52,32 @@ def stale_notes(
     return stale
 
 
-def thin_folders(workspace: Workspace, notes: Sequence[str]) -> list[Signal]:
-    """List the folders that hold far fewer notes, at any depth, than their sibling folders do."""
+def wanted_pages(
+    workspace: Workspace, wanted: Mapping[str, Sequence[str]], folder: str
+) -> list[Signal]:
+    """List the missing pages that notes in `folder` link to, the most linked first."""
+    signals: list[Signal] = []
+    for name, linkers in wanted.items():
+        shown = [workspace.show(path) for path in linkers if paths.is_within(path, folder)]
+        if shown:
+            signals.append({"page": name, "count": len(shown), "linked_from": shown})
+    return sorted(signals, key=lambda signal: (-signal["count"], signal["page"]))
+
+
+def thin_folders(
+    workspace: Workspace, notes: Sequence[str], sorted_by_kind: Sequence[str]
+) -> list[Signal]:
+    """List the folders that hold far fewer notes, at any depth, than their sibling folders do.
+
+    The subfolders of `sorted_by_kind` are not compared: few people among many concepts is no gap.
+    """
     sizes: Counter[str] = Counter()
     for path in notes:
         sizes.update(folder for folder in paths.ancestors(path) if folder)
     subfolders = defaultdict(list)
     for folder in sizes:
-        subfolders[paths.parent(folder)].append(folder)
+        if paths.parent(folder) not in sorted_by_kind:
+            subfolders[paths.parent(folder)].append(folder)
 
     thin: list[Signal] = []
     for siblings in subfolders.values():

@@ -51,7 +51,8 @@ CALLS = {
     "validate_workspace": {},
 }
 VAULT_TOOLS = [
-    f"vault_{name}" for name in ("status", "read", "patch", "refresh", "compile", "sync", "gc")
+    f"vault_{name}"
+    for name in ("status", "read", "patch", "refresh", "log", "compile", "sync", "gc")
 ]
 READ_ONLY = {
     "verify_generated",
@@ -162,6 +163,7 @@ def test_every_vault_tool(repo):
         "vault_compile": {"day": DAY, "extraction": extraction, "apply": True},
         "vault_read": {"query": "gas"},
         "vault_refresh": {},
+        "vault_log": {"operation": "lint", "text": "Clean"},
         "vault_patch": {"file": "P.md", "apply": True},
         "vault_gc": {"action": "archive", "names": ["m"], "apply": True},
     }

@@ -92,22 +92,24 @@ def test_staleness_goes_by_git_dates_so_a_clone_agrees(repo, tmp_path, monkeypat
 
 
 @pytest.mark.parametrize(
-    ("other", "action"),
+    ("other", "kinds"),
     [
-        ("The kiln doesn't use gas.", "reconcile"),
-        ("Our plan. The kiln never uses gas!", "reconcile"),
-        ("> [!contradiction] Which fuel?", "reconcile"),
-        ("The kiln uses gas, not wood.", None),
-        ("The kiln does not use wood.", None),
-        ("If the kiln does not use gas, stop.", None),
-        ("---\nstatus: superseded\n---\nThe kiln does not use gas.", None),
+        ("The kiln doesn't use gas.", ["negation"]),
+        ("Our plan. The kiln never uses gas!", ["negation"]),
+        ("## Facts\n\n- The kiln does not use gas.", ["negation"]),
+        ("> [!contradiction] Which fuel?", ["callout"]),
+        ("The kiln uses gas, not wood.", []),
+        ("The kiln does not use wood.", []),
+        ("If the kiln does not use gas, stop.", []),
+        ("Myths:\n\n- The kiln does not use gas.", []),
+        ("## Never say\n\n- The kiln does not use gas.", []),
+        ("---\nstatus: superseded\n---\nThe kiln does not use gas.", []),
     ],
 )
-def test_contradictions(repo, other, action):
-    assert (
-        graph(repo.commit(config() | {"A.md": "The kiln uses gas.", "B.md": other}))["next_action"]
-        == action
-    )
+def test_contradictions_are_listed_but_only_a_callout_calls_for_action(repo, other, kinds):
+    data = graph(repo.commit(config() | {"A.md": "The kiln uses gas.", "B.md": other}))
+    assert [signal["kind"] for signal in data["signals"]["contradictions"]] == kinds
+    assert data["next_action"] == ("reconcile" if "callout" in kinds else None)
 
 
 def test_thin_folders_and_orphans(repo):
@@ -116,9 +118,14 @@ def test_thin_folders_and_orphans(repo):
     )
     assert (data["signals"]["thin_folders"], data["next_action"]) == (
         [{"folder": "thin", "notes": 1, "typical": 8}],
-        "challenge",
+        None,
     )
     assert graph(repo.write({"big/8.md": "x"}))["next_action"] == "prune"
+
+
+def test_dated_docs_and_agents_instructions_need_no_link(repo):
+    docs = ("docs/a.md", "docs/plan-2026-05-04.md", "src/AGENTS.md")
+    assert graph(repo.commit(dict.fromkeys(docs, "x")))["orphans"] == ["docs/a.md"]
 
 
 def test_memory_mason_s_backlog(repo):

@@ -60,9 +60,9 @@ class Survey:
         """Give the paths and patterns that some feature is going to list for this role."""
         return self.paths_by_role.get(role, [])
 
-    def docs_without(self, role: str) -> dict[str, bytes]:
-        """Give each doc's text by path, less the files that `init` is going to list for `role`."""
-        claimed = set(self.claimed(role))
+    def docs_without(self, *roles: str) -> dict[str, bytes]:
+        """Give each doc's text by path, less the files that `init` is going to list for `roles`."""
+        claimed = {path for role in roles for path in self.claimed(role)}
         return {path: text for path, text in self.docs.items() if path not in claimed}
 
     def full_path(self, path: str) -> str:

@@ -23,7 +23,7 @@ def find_specs(survey: Survey) -> list[str]:
 
     A name counts most, then nearness to the root, and then how often the numbers are cited.
     """
-    docs = survey.docs_without(Role.RELEASES)
+    docs = survey.docs_without(Role.RELEASES, Role.VAULT)
     decision_folders = tuple(survey.claimed(Role.DECISION))
     citations = Counter[str]()
     for text in docs.values():

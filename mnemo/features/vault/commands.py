@@ -13,6 +13,7 @@ from mnemo.features.vault.presets.refresh import refresh_vault
 from mnemo.features.vault.presets.status import vault_status
 from mnemo.features.vault.presets.sync import commands as sync
 from mnemo.features.vault.presets.sync.manifest import Manifest
+from mnemo.features.vault.wiki.logbook import log_operation
 from mnemo.frontend.outcomes import apply_option, upkeep_command
 from mnemo.frontend.output import say
 from mnemo.frontend.rendering.data import dumps
@@ -32,7 +33,7 @@ def vault() -> None:
 @vault.command()
 @upkeep_command
 def status(gate: Gate) -> Outcome:
-    """Count the captures, drafts, proposals and clips that wait."""
+    """Count what waits: sources, captures, drafts, proposals and more."""
     return vault_status(gate)
 
 
@@ -40,8 +41,24 @@ def status(gate: Gate) -> Outcome:
 @apply_option
 @upkeep_command
 def refresh(gate: Gate, apply: bool) -> Outcome:
-    """Bring the preset's derived pages up to date."""
+    """Bring the index, or the preset's derived pages, up to date."""
     return refresh_vault(gate, apply=apply)
+
+
+@vault.command()
+@click.argument("operation", metavar="OP")
+@click.argument("text", nargs=-1, required=True)
+@click.option("--file", metavar="LOG", help="The log, if the vault has several.")
+@apply_option
+@upkeep_command
+def log(
+    gate: Gate, operation: str, text: tuple[str, ...], file: str | None, apply: bool
+) -> Outcome:
+    """Add an entry for today to a wiki's log, in the log's own form.
+
+    OP is what was done, such as ingest, query or lint.
+    """
+    return log_operation(gate, operation, " ".join(text), file, apply=apply)
 
 
 @vault.command()

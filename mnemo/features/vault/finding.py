@@ -1,8 +1,7 @@
 """Finding out whether a repository holds a vault, and of which preset."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from posixpath import commonpath
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from mnemo.core.model import paths
 from mnemo.features.vault.links import name_key
 from mnemo.features.vault.presets.detection import compiled_vault, preset_of
 from mnemo.features.vault.settings import DEFAULT_PRESET
+from mnemo.features.vault.wiki.detection import WikiParts, find_wiki_parts, wiki_root
 from mnemo.formats.obsidian.wikilinks import Markup
 
 # Without an `.obsidian` folder, this share of a vault's notes must hold a wikilink,
@@ -20,9 +20,6 @@ _MIN_LINKED_NOTES = 50
 _MIN_OWN_LINKS = 50
 # and the top folders have more than this many such links for each one that crosses between them.
 _OWN_LINKS_PER_CROSSING = 50
-_WIKI_LOGS = ("log.md", "wiki/log.md")
-# `## [2024-01-31] ingest`, or `- **2024-01-31**`.
-_DATED_ENTRY = re.compile(rb"(?m)^(?:#+|[-*]) [*\[]*[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
 class FoundVault(NamedTuple):
@@ -32,18 +29,20 @@ class FoundVault(NamedTuple):
     link_prefix: bool = False
     # Vaults beside it, which one configuration cannot cover.
     others: tuple[str, ...] = ()
-    # A wiki's folder of sources and its log, if it has them.
-    raw: str = ""
-    log: str = ""
+    wiki: WikiParts = WikiParts()
 
 
 def find_vault(
-    files: list[str], docs: Mapping[str, bytes], obsidian_folders: list[str]
+    files: list[str],
+    docs: Mapping[str, bytes],
+    obsidian_folders: list[str],
+    is_folder: Callable[[str], bool],
 ) -> FoundVault | None:
     """Detect the Obsidian vault among a repository's files, for `mnemo init` to configure.
 
     Of several, return the largest, and if there is none, None. `docs` has each doc's text, and
-    `obsidian_folders` are those that have an `.obsidian` folder, even if git ignores it.
+    `obsidian_folders` are those that have an `.obsidian` folder. That and `is_folder` go by the
+    disk, since git may be told to ignore a folder.
     """
     # Memory Mason's captures and state files give a vault away, without any need for links.
     if compiled := compiled_vault(files):
@@ -56,6 +55,8 @@ def find_vault(
         likely_root: str | None = roots[0]
     else:
         likely_root = _folder_of_linked_notes(_docs_linking_to_files(wikilinks, files), docs)
+    if likely_root is None:
+        likely_root = wiki_root(docs, is_folder)
     root = likely_root or ""
     preset = preset_of(_docs_in(root, docs))
     # A preset's own layout shows a vault even where no folder and no wikilink does.
@@ -65,7 +66,7 @@ def find_vault(
     others = tuple(folder for folder in roots if not paths.is_within(folder, root))
     vault = FoundVault(root, preset, others=others)
     if preset == DEFAULT_PRESET:
-        return _with_raw_folder_and_log(vault, files, docs)
+        return vault._replace(wiki=find_wiki_parts(root, docs, is_folder))
     return vault
 
 
@@ -184,20 +185,3 @@ def _has_only_readmes_beside(folder: str, docs: Mapping[str, bytes]) -> bool:
         if not paths.is_within(path, folder) and not stem.isupper():
             return False
     return True
-
-
-def _with_raw_folder_and_log(
-    vault: FoundVault, files: list[str], docs: Mapping[str, bytes]
-) -> FoundVault:
-    """Return the detected vault with its `raw` and `log` filled in, if it has such files.
-
-    An agent's wiki is compiled from sources in `raw/`, and has dated entries in `log.md`. `init`
-    freezes both.
-    """
-    raw_folder = paths.child(vault.root, "raw")
-    if any(paths.is_within(path, raw_folder) for path in files):
-        vault = vault._replace(raw="raw/**")
-    for log in _WIKI_LOGS:
-        if _DATED_ENTRY.search(docs.get(paths.child(vault.root, log), b"")):
-            return vault._replace(log=log)
-    return vault

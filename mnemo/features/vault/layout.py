@@ -11,12 +11,12 @@ from mnemo.core.snapshot.tree import Snapshot
 from mnemo.features.vault import attachment
 from mnemo.features.vault.obsidian_settings import read_app_settings
 from mnemo.features.vault.settings import NoteType, Vault
+from mnemo.prose.living import is_agent_file, is_dated
 
 # Attachments that are read as text: `export.csv`, `.env.local`, `id_rsa`.
 _TEXT_FILE = re.compile(
     r"(?i).*\.(?:base|csv|env|ini|jsonl?|key|log|pem|ppk|srt|toml|txt|vtt|ya?ml)|\.env\b.*|id_[a-z0-9]+"
 )
-# These keep a folder in git, or explain it, and are none of its content.
 _PLACEHOLDER_NAMES = (".gitkeep", ".gitignore", ".keep", "readme.md")
 # `Archive/`, `_archived/` or `04 Archives/`.
 _ARCHIVE_FOLDER = r"(?i)(?:\A|[/ _])archived?s?/"
@@ -30,6 +30,11 @@ def casefold_nfc(text: str) -> str:
     if text.isascii():
         return text.lower()
     return nfc(text).casefold()
+
+
+def is_placeholder(path: str) -> bool:
+    """Tell whether a file only keeps its folder in git, or explains it."""
+    return paths.name(path).lower() in _PLACEHOLDER_NAMES
 
 
 def _folded_patterns(written: Iterable[str]) -> Patterns:
@@ -77,6 +82,9 @@ class Layout:
         self.app = read_app_settings(snapshot, self.top)
         self._workspace_root = workspace_root
         self._raw = _folded_patterns(vault.raw)
+        # Unlike the other patterns, these start at the repository's top.
+        self.source_patterns = [paths.join(vault.root, folder) or "" for folder in vault.sources]
+        self._sources = _folded_patterns(self.source_patterns)
         self._forbidden = _folded_patterns(vault.forbidden)
         self._templates = _folded_patterns(vault.templates)
         self._logs = _folded_patterns(vault.logs)
@@ -116,17 +124,20 @@ class Layout:
     def is_raw(self, path: str) -> bool:
         """Return whether `path` is source material, such as a web clip, and not a maintained note.
 
-        That is whatever `vault.raw` or `vault.forbidden` matches.
+        That is whatever `vault.raw`, `vault.sources` or `vault.forbidden` matches.
         """
-        return self._matches(self._raw, path) or self.is_forbidden(path)
+        return self._matches(self._raw, path) or self.is_source(path) or self.is_forbidden(path)
+
+    def is_source(self, path: str) -> bool:
+        """Return whether `vault.sources` matches `path`, which may be outside the vault."""
+        return bool(self.source_patterns) and self._sources.matches(casefold_nfc(path))
 
     def is_forbidden(self, path: str) -> bool:
         """Return whether `vault.forbidden` says that `path` must not be committed.
 
         A placeholder such as `.gitkeep` or a README is allowed even in such a folder.
         """
-        is_placeholder = paths.name(path).lower() in _PLACEHOLDER_NAMES
-        return not is_placeholder and self._matches(self._forbidden, path)
+        return not is_placeholder(path) and self._matches(self._forbidden, path)
 
     def is_template(self, path: str) -> bool:
         """Return whether mnemo's settings or Obsidian's own make `path` a template."""
@@ -146,7 +157,22 @@ class Layout:
 
     def is_entry_point(self, path: str) -> bool:
         """Return whether `path` is a note that readers start from, which needs no link to it."""
-        return self._matches(self._entry_points, path)
+        return self._matches(self._entry_points, path) or self.is_index(path)
+
+    def needs_link(self, path: str) -> bool:
+        """Return whether a note is an orphan if nothing links to it.
+
+        Readers start from an entry point, agents find their instructions by name, and a log or a
+        dated or archived record is looked up by its date.
+        """
+        if self.is_entry_point(path) or self.is_log(path) or self.is_archived(path):
+            return False
+        return not is_dated(self.relative(path)) and not is_agent_file(path)
+
+    def is_index(self, path: str) -> bool:
+        """Return whether `vault.index` names `path` as the page that lists all the others."""
+        index = self.settings.index
+        return bool(index) and casefold_nfc(self.relative(path)) == casefold_nfc(index)
 
     def is_archived(self, path: str) -> bool:
         return bool(re.search(_ARCHIVE_FOLDER, self.relative(path)))

@@ -194,12 +194,12 @@ def links_to(workspace: Workspace, source: str, path: str) -> bool:
 def notes_without_backlinks(workspace: Workspace, name: str) -> list[str]:
     """Return the notes called `name`, a `name_key`, that no other file links to.
 
-    Raw files, templates and entry points such as an index need no link, and are left out.
+    Those that need no link, such as raw files, an index and dated records, are left out.
     """
     layout = vault_of(workspace.scope)
     orphans = set()
     for path, _ in workspace.iter_files_defining(FILES, name):
-        if Role.CURATED in workspace.roles(path) and not layout.is_entry_point(path):
+        if Role.CURATED in workspace.roles(path) and layout.needs_link(path):
             orphans.add(path)
     if not orphans:
         return []

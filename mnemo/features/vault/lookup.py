@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.lookup import Choice, Completion, Finder, Lookup, Meaning, Node, Query, Upkeep, View
+from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.roles import Role
 from mnemo.core.query import file_view
@@ -13,7 +14,15 @@ from mnemo.features.vault.cast import note_names
 from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.presets import signals
 from mnemo.features.vault.scope import vault_of
-from mnemo.features.vault.settings import Vault
+from mnemo.features.vault.wiki.listed_sources import listed_sources
+from mnemo.features.vault.wiki.pages import (
+    is_in_wiki,
+    is_topic_page,
+    pages_folder,
+    sums_up_a_source,
+)
+from mnemo.features.vault.wiki.sources import waiting_sources
+from mnemo.features.vault.wiki.wanted import wanted_pages
 
 # `[[Note` or `[[Note#Head`, at the end of the text.
 _OPEN_WIKILINK = r"\[\[(?P<address>[^\[\]|#]*)(?:#(?P<fragment>[^\[\]|]*))?\Z"
@@ -29,33 +38,43 @@ class VaultLookup(Lookup):
         """Return a file's node for `mnemo graph`, with what the vault knows about it filled in.
 
         A maintained note gets its tags and aliases, and flags that say whether it can be reported
-        as unlinked or stale. Indexes and logs are exempt from some of that.
+        as unlinked or stale. A file that a page lists among its sources needs no link.
         """
         roles = workspace.roles(path)
+        layout = vault_of(workspace.scope)
         if Role.VAULT in roles:
             node = node._replace(links_by_name=True)
-        if Role.CURATED not in roles:
-            return node
-        layout = vault_of(workspace.scope)
-        is_entry_point = layout.is_entry_point(path)
-        is_history = layout.is_log(path) or Role.DIGEST in roles or Role.RELEASES in roles
-        kind = node.kind if Role.DECISION in roles else "note"
-        return node._replace(
-            kind=kind,
-            wants_link=not is_entry_point,
-            is_topical=not is_entry_point and not is_history,
-            is_summary=signals.sums_up_others(workspace, path),
-            tags=workspace.note(path).tags,
-            aliases=workspace.front_matter(path).values("aliases"),
-        )
+        if Role.CURATED in roles:
+            node = node._replace(
+                kind=node.kind if Role.DECISION in roles else "note",
+                wants_link=layout.needs_link(path),
+                is_topical=is_topic_page(workspace, path),
+                is_catalogue=layout.is_index(path) or layout.is_log(path),
+                is_record=sums_up_a_source(workspace, path),
+                is_summary=signals.sums_up_others(workspace, path),
+                tags=workspace.note(path).tags,
+                aliases=workspace.front_matter(path).values("aliases"),
+            )
+        if not is_in_wiki(workspace, path):
+            return node._replace(wants_link=False, is_topical=False)
+        if node.wants_link and listed_sources(workspace).has(path):
+            is_raw = Role.NOTE not in roles
+            return node._replace(wants_link=False, is_record=node.is_record or is_raw)
+        return node
 
     def adjust_upkeep(self, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
         """Add the vault's settings and pending work to what `mnemo graph` bases its advice on."""
+        layout = vault_of(workspace.scope)
+        if layout.settings.index:
+            folder = pages_folder(workspace)
+            upkeep = upkeep._replace(sorted_by_kind=(folder, *paths.ancestors(folder)))
         return upkeep._replace(
-            roots=(*upkeep.roots, vault_of(workspace.scope).root),
-            stale_days=workspace.inputs.of(Vault).stale_days,
+            roots=(*upkeep.roots, layout.root),
+            stale_days=layout.settings.stale_days,
+            wanted=wanted_pages(workspace, upkeep.top),
             synthesis_tags=signals.synthesis_tags(workspace),
             uncompiled_days=signals.uncompiled_days(workspace),
+            waiting_sources=waiting_sources(workspace, upkeep.top),
         )
 
     def completion(self, workspace: Workspace, path: str, before: str) -> Completion | None:

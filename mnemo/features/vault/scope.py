@@ -31,12 +31,18 @@ class VaultPart(ScopePart):
         """Add a vault's roles to a file's `roles`, in place. They choose which rules run on it.
 
         Obsidian's trash and settings, raw notes and templates lose all their other roles, so that
-        they are not checked as docs. A file outside the vault is left alone.
+        they are not checked as docs. So do a wiki's sources, the only files outside the vault
+        that are not left alone.
         """
         layout = self.layout
-        if not layout.relative(path):
+        if layout.is_source(path):
+            roles.clear()
+            roles.add(Role.VAULT)
+            if path.lower().endswith(".md"):
+                roles.add(Role.NOTE)
+        elif not layout.relative(path):
             return
-        if not layout.is_note(path):
+        elif not layout.is_note(path):
             if layout.is_discarded(path):
                 roles.clear()
             roles.add(Role.VAULT)

@@ -18,7 +18,7 @@ from mnemo.core.config.loosening import (
 )
 from mnemo.core.config.settings import IfMissing, PathSetting, Read, Setting, Settings
 from mnemo.core.config.table import Table
-from mnemo.core.model import catalog
+from mnemo.core.model import catalog, paths
 from mnemo.core.model.findings import Problem
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
@@ -51,6 +51,7 @@ class PresetTraits(NamedTuple):
     links_by_path: bool
     records: dict[str, str]
     note_fields: list[str]
+    summary_words: list[str]
 
 
 @cache
@@ -60,18 +61,36 @@ def _traits_of(name: str) -> PresetTraits:
     return PresetTraits(**written)
 
 
-def _patterns(table: Table, key: str) -> Strings:
-    """Read a list of globs relative to the vault's root, normalised. `.` becomes "".
+def _pattern(table: Table, key: str, written: str, *, may_climb: bool = False) -> str:
+    """Normalise a path or glob that is relative to the vault's root. `.` becomes "".
 
-    One that is blank, is absolute or has `..` is an error in the configuration.
+    One that is blank or absolute is an error, as is one with `..` unless it `may_climb`.
     """
+    pattern = nfc(written).replace("\\", "/")
+    climbs = ".." in pattern.split("/")
+    if not pattern.strip() or pattern.startswith("/") or (climbs and not may_climb):
+        message = f"`{table.label(key)}` holds `{pattern}`"
+        table.fail(message, "write it relative to the vault's root")
+    return "" if pattern == "." else pattern.removeprefix("./").rstrip("/")
+
+
+def _patterns(table: Table, key: str) -> Strings:
+    return tuple(_pattern(table, key, written) for written in table.strings(key))
+
+
+def _page(table: Table, key: str) -> str:
+    return _pattern(table, key, table.required_text(key))
+
+
+def _source_patterns(table: Table, key: str) -> Strings:
+    """Read the folders of a wiki's sources, which may lie beside it, as `../raw` does."""
     patterns = []
     for written in table.strings(key):
-        pattern = nfc(written).replace("\\", "/")
-        if not pattern.strip() or pattern.startswith("/") or ".." in pattern.split("/"):
-            message = f"`{table.label(key)}` holds `{pattern}`"
-            table.fail(message, "write it relative to the vault's root")
-        patterns.append("" if pattern == "." else pattern.removeprefix("./").rstrip("/"))
+        pattern = _pattern(table, key, written, may_climb=True)
+        root = values.path(table, "root") if "root" in table else table.root
+        if paths.join(root, pattern) is None:
+            table.fail(f"`{table.label(key)}` holds `{pattern}`, which is outside the repository")
+        patterns.append(pattern)
     return tuple(patterns)
 
 
@@ -227,6 +246,8 @@ class Vault(Settings):
     preset = Setting("vault.preset", _preset, DEFAULT_PRESET, loosened=by_coverage)
     types = _Types("vault.types")
     raw = _guarded_list("raw", _patterns)
+    sources = _guarded_list("sources", _source_patterns)
+    index = Setting("vault.index", _page, "", loosened=never)
     forbidden = _guarded_list("forbidden", _patterns)
     logs = _guarded_list("logs", _patterns)
     log_titles = _guarded_list("log_titles", values.strings)
@@ -276,7 +297,7 @@ class Vault(Settings):
         # Dropping a pattern has those files checked more closely, unless they were frozen or kept
         # from deletion. Adding one is reported by the files that are no longer checked.
         if not self.freeze_raw and not self.protect_raw:
-            now = now.replace(raw=self.raw)
+            now = now.replace(raw=self.raw, sources=self.sources)
         return super().weakenings(now)
 
     def changes_detection_of(self, now: Self, problem: Problem) -> bool:

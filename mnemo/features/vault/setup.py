@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import lru_cache, partial
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
@@ -19,13 +20,17 @@ _MAX_LIST_WIDTH = 60
 
 
 class VaultSetup(Setup):
+    def claims(self, survey: Survey) -> dict[str, list[str]]:
+        """Name a wiki's sources, so that other features take none of them for the project's doc."""
+        vault = _find_vault(survey)
+        if vault is None or not vault.wiki.sources:
+            return {}
+        folder = paths.join(vault.root, vault.wiki.sources) or ""
+        return {Role.VAULT: [path for path in survey.docs if paths.is_within(path, folder)]}
+
     def tables(self, survey: Survey) -> Iterator[NewTable]:
         """Yield the `[vault]` table for `mnemo init` to write, if the repository holds a vault."""
-        tree = survey.workspace.snapshot.walk(survey.root)
-        files = [paths.relative(path, survey.root) for path in tree]
-        obsidian_folders = _obsidian_folders(survey)
-        docs = survey.docs if obsidian_folders else _docs_outside_github_wikis(survey)
-        vault = find_vault(files, docs, obsidian_folders)
+        vault = _find_vault(survey)
         if vault is None:
             return
         yield NewTable(
@@ -48,6 +53,20 @@ class VaultSetup(Setup):
             yield Line(f"wikilinks, front matter and secrets in {counted} ({preset})", rank=10)
 
 
+@lru_cache(maxsize=1)
+def _find_vault(survey: Survey) -> FoundVault | None:
+    tree = survey.workspace.snapshot.walk(survey.root)
+    files = [paths.relative(path, survey.root) for path in tree]
+    obsidian_folders = _obsidian_folders(survey)
+    docs = survey.docs if obsidian_folders else _docs_outside_github_wikis(survey)
+    return find_vault(files, docs, obsidian_folders, partial(_is_folder, survey))
+
+
+def _is_folder(survey: Survey, path: str) -> bool:
+    """Tell whether a folder is on the disk, even one that git ignores."""
+    return os.path.isdir(os.path.join(survey.draft.gate.top, survey.root, path))
+
+
 def _docs_outside_github_wikis(survey: Survey) -> dict[str, bytes]:
     """Give the text of each doc that is no page of a GitHub wiki, whose `[[links]]` differ."""
     docs = {}
@@ -59,19 +78,13 @@ def _docs_outside_github_wikis(survey: Survey) -> dict[str, bytes]:
 
 
 def _obsidian_folders(survey: Survey) -> list[str]:
-    """Give the folders with docs below them that have an `.obsidian` folder.
-
-    It looks on the disk, since git is often told to ignore that folder.
-    """
+    """Give the folders with docs below them that have an `.obsidian` folder."""
     folders = set()
     for path in survey.docs:
         folders.update(paths.ancestors(path))
-    root_on_disk = os.path.join(survey.draft.gate.top, survey.root)
-    marked = []
-    for folder in sorted(folders):
-        if os.path.isdir(os.path.join(root_on_disk, folder, ".obsidian")):
-            marked.append(folder)
-    return marked
+    return [
+        folder for folder in sorted(folders) if _is_folder(survey, paths.child(folder, ".obsidian"))
+    ]
 
 
 def _table_lines(vault: FoundVault) -> list[str]:
@@ -81,13 +94,17 @@ def _table_lines(vault: FoundVault) -> list[str]:
         setting("root", vault.root or "."),
         setting("preset", vault.preset),
     ]
-    if vault.raw:
+    index, log, sources = vault.wiki
+    if index:
+        lines.append("# `mnemo vault refresh` adds the pages that it lacks.")
+        lines.append(setting("index", index))
+    if sources:
         lines.append("# Sources may be added, but not edited or deleted.")
-        lines.append(setting("raw", [vault.raw]))
+        lines.append(setting("sources", [sources]))
         lines.append("freeze_raw = true")
-    if vault.log:
+    if log:
         lines.append("# Its dated entries are frozen.")
-        lines.append(setting("logs", [vault.log]))
+        lines.append(setting("logs", [log]))
     if vault.link_prefix:
         lines.append("link_prefix = true")
     return lines

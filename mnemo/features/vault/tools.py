@@ -11,13 +11,14 @@ from mnemo.features.vault.presets import status
 from mnemo.features.vault.presets.memory import gc
 from mnemo.features.vault.presets.memory.folder import Folder, open_folder
 from mnemo.features.vault.presets.refresh import refresh_vault
+from mnemo.features.vault.wiki.logbook import log_operation
 from mnemo.frontend.rendering.data import outcome_data
 from mnemo.frontend.tools import Apply, Result, reads, writes
 
 
 @reads
 def vault_status(gate: Gate) -> Result:
-    """Count the captures, drafts, proposals and clips that wait. At 0, there is nothing to do."""
+    """List what waits, such as sources, drafts and proposals. At 0, there is nothing to do."""
     return outcome_data(status.vault_status(gate))
 
 
@@ -25,6 +26,18 @@ def vault_status(gate: Gate) -> Result:
 def vault_refresh(gate: Gate, apply: Apply = False) -> Result:
     """Bring the indexes, maps, briefs and statuses up to date."""
     return outcome_data(refresh_vault(gate, apply=apply))
+
+
+@writes
+def vault_log(
+    gate: Gate,
+    operation: Annotated[str, Field(description="What was done, such as `ingest` or `lint`.")],
+    text: Annotated[str, Field(description="One line about it.")],
+    file: Annotated[str | None, Field(description="The log, if the vault has several.")] = None,
+    apply: Apply = False,
+) -> Result:
+    """Add an entry for today to a wiki's log, in the log's own form."""
+    return outcome_data(log_operation(gate, operation, text, file, apply=apply))
 
 
 @writes

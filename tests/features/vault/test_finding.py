@@ -5,7 +5,12 @@ from mnemo.features.vault.finding import find_vault
 
 def vault_in(docs, obsidian_folders=()):
     texts = {path: text.encode() for path, text in docs.items()}
-    return find_vault(list(docs), texts, list(obsidian_folders))
+    return find_vault(
+        list(docs),
+        texts,
+        list(obsidian_folders),
+        lambda folder: any(path.startswith(f"{folder}/") for path in docs),
+    )
 
 
 def plain_docs(folder, count):
@@ -46,4 +51,4 @@ def test_folders_that_link_to_each_other_are_one_vault():
 def test_a_wiki_has_sources_and_a_dated_log():
     docs = {"raw/a.md": "", "log.md": "Undated.", "wiki/log.md": "## [2026-05-01] ingest\n"}
     vault = vault_in(docs, [""])
-    assert (vault.raw, vault.log) == ("raw/**", "wiki/log.md")
+    assert (vault.wiki.sources, vault.wiki.log) == ("raw", "wiki/log.md")

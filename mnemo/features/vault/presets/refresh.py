@@ -11,6 +11,7 @@ from mnemo.features.vault.presets.sync import VAULT_SYNC
 from mnemo.features.vault.presets.sync.pages import refresh_projects
 from mnemo.features.vault.upkeep.locate import vault_gate
 from mnemo.features.vault.upkeep.plan import Plan, planning
+from mnemo.features.vault.wiki.indexing import refresh_index
 
 _REFRESHERS: dict[str, Callable[[Plan], object]] = {
     MEMORY_MASON: refresh_mason,
@@ -22,9 +23,14 @@ def refresh_vault(gate: Gate, *, apply: bool) -> Outcome:
     """Regenerate the vault's indexes and other generated pages. Without `apply`, only plan it."""
     with vault_gate(gate) as vault, planning(vault) as plan:
         preset = plan.layout.preset
-        if preset not in _REFRESHERS:
-            return Outcome(f"The `{preset}` preset has no derived pages.")
-        _REFRESHERS[preset](plan)
+        if preset in _REFRESHERS:
+            _REFRESHERS[preset](plan)
+        elif plan.layout.settings.index:
+            refresh_index(plan)
+        else:
+            return Outcome(
+                f"The `{preset}` preset has no derived pages, and `vault.index` is not set."
+            )
         if not plan.draft.writes:
             return plan.finish("Everything is up to date.", apply)
         verb = "Refreshed" if apply else "Would refresh"

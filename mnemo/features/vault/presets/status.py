@@ -18,6 +18,8 @@ from mnemo.features.vault.presets.sync.steplines import held_items
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.locate import vault_gate
 from mnemo.features.vault.upkeep.plan import Plan
+from mnemo.features.vault.wiki.catalogue import Catalogue
+from mnemo.features.vault.wiki.sources import waiting_sources
 
 
 def vault_status(gate: Gate) -> Outcome:
@@ -40,6 +42,7 @@ def _pending_by_kind(gate: Gate) -> dict[str, list[str]]:
     if plan.layout.preset == MEMORY_MASON:
         pending["captures"] = waiting_days(plan)
     pending.update(gate.retry_without_cache(lambda: _waiting_notes(draft.workspace)))
+    pending.update(gate.retry_without_cache(lambda: _waiting_in_wiki(draft.workspace, gate.top)))
     pending["clips"] = sorted(map(plan.show, _clips(plan)))
     return pending
 
@@ -62,12 +65,22 @@ def _waiting_notes(workspace: Workspace) -> dict[str, list[str]]:
     return waiting
 
 
+def _waiting_in_wiki(workspace: Workspace, top: str) -> dict[str, list[str]]:
+    """List the sources that no page names and, if there is an index, the pages that it lacks."""
+    waiting = {"sources": waiting_sources(workspace, top)}
+    if vault_of(workspace.scope).settings.index:
+        waiting["unindexed"] = Catalogue(workspace).missing_pages()
+    return {kind: list(map(workspace.show, files)) for kind, files in waiting.items()}
+
+
 def _clips(plan: Plan) -> Iterator[str]:
     """Yield the files that the vault's settings forbid committing, such as raw web clippings.
 
     They wait to be turned into notes. They are listed from the disk, since git is meant to ignore
     them, and hidden files are skipped.
     """
+    if not plan.layout.settings.forbidden:
+        return
     gate = plan.draft.gate
     for location, subfolders, names in os.walk(os.path.join(gate.top, plan.folder)):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]

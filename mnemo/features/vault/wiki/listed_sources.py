@@ -1,0 +1,59 @@
+"""The sources that pages list in their front matter, as in `sources: [glaze.md]`."""
+
+import re
+from collections import defaultdict
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.roles import Role
+from mnemo.features.vault.layout import casefold_nfc
+from mnemo.formats.obsidian.wikilinks import split_wikilink
+
+_SUFFIXES = r"(?:\.[a-z][a-z0-9]{1,4})+\Z"
+_URL_START = ("http://", "https://")
+
+
+def loose_name(path: str) -> str:
+    """Return what all spellings of a file's name share: `a/Gas Kiln.pdf` gives `gaskiln`."""
+    name = re.sub(_SUFFIXES, "", casefold_nfc(paths.name(path)))
+    # The signs tell `C++` and `C#` from `C`.
+    return re.sub(r"[^\w+#]|_", "", name)
+
+
+def urls_in(values: tuple[str, ...]) -> set[str]:
+    return {value.rstrip("/") for value in values if value.startswith(_URL_START)}
+
+
+class ListedSources:
+    def __init__(self, workspace: Workspace) -> None:
+        """Read every note's front matter: the fields with `source` in their name, and any URL."""
+        self.urls: set[str] = set()
+        # By loose name, the pages that list it, each with the folder that it writes before it.
+        self._listings: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+        for page in workspace.files_with(Role.CURATED):
+            for field in workspace.front_matter(page).fields:
+                self.urls |= urls_in(field.values)
+                if "source" in field.key.lower():
+                    for value in field.values:
+                        self._add(page, value)
+
+    def _add(self, page: str, value: str) -> None:
+        if not value.startswith(_URL_START):
+            address, _label = split_wikilink(value.strip().strip("[]"))
+            folder = paths.name(paths.parent(casefold_nfc(address)))
+            self._listings[loose_name(address)].append((page, folder.strip(".")))
+
+    def has(self, path: str) -> bool:
+        """Tell whether another page lists this file, by its name alone or with its folder."""
+        own_folder = casefold_nfc(paths.name(paths.parent(path)))
+        listings = self._listings.get(loose_name(path), ())
+        return any(page != path and folder in ("", own_folder) for page, folder in listings)
+
+
+def listed_sources(workspace: Workspace) -> ListedSources:
+    """Return the workspace's `ListedSources`, which are read only once."""
+    return workspace.once_per_file(_read, "")
+
+
+def _read(workspace: Workspace, _path: str) -> ListedSources:
+    return ListedSources(workspace)

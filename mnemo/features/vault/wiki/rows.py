@@ -1,0 +1,183 @@
+"""The forms of an index's rows, and writing a page's row in one of them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.features.vault import links
+from mnemo.features.vault.scope import vault_of
+from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.wiki.pages import title_of
+
+_WIKILINK = r"\[\[(?P<address>[^\]|\\]*)(?:\\?\|(?P<label>[^\]]*))?\]\]"
+_MARKDOWN_LINK = r"\[(?P<words>(?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?(?P<path>(?:[^()]|\([^()]*\))*?)>?\)"
+_LINK = rf"(?P<emphasis>[*_]*)(?:{_WIKILINK}|{_MARKDOWN_LINK})(?P=emphasis)"
+# `- **[[gas]]** — `, in which an emoji may stand before the link.
+ITEM = (
+    rf"(?P<indent> *)(?P<marker>[-*+]|[0-9]+[.)]) [^\w\[*]*{_LINK}"
+    r"(?P<separator> ?[-–—:：|·→]+ ?)?(?P<rest>.*)"
+)
+# A bar in a wikilink, or after a backslash, ends no cell.
+_CELL = r"\|((?:\[\[[^\]]*\]\]|\\.|[^|])*)(?=\|)"
+_SUMMARY_FIELDS = ("summary", "description")
+_DATE_FIELDS = ("date", "updated", "last_updated", "created", "ingested")
+# The `**Summary**: ` that opens the pages of some wikis.
+_LEAD_LABEL = r"\A(?i:summary|tl;?dr): "
+
+
+def is_table_row(line: str) -> bool:
+    return line.lstrip().startswith("|")
+
+
+def cells_of(line: str) -> list[str]:
+    """Return a table row's cells, with their padding."""
+    return re.findall(_CELL, line.rstrip().removesuffix("|") + "|")
+
+
+class LinkForm(NamedTuple):
+    """How the rows of an index write their links."""
+
+    is_wikilink: bool = True
+    # Such as `**`, on both sides of it.
+    emphasis: str = ""
+    # How many folders a wikilink names, and whether a link shows the page's title.
+    folders: int = 0
+    shows_title: bool = False
+    # The `./` and the `.md` of `./gas.md`.
+    prefix: str = ""
+    suffix: str = ""
+
+    @classmethod
+    def of(cls, link: re.Match[str]) -> "LinkForm":
+        is_wikilink = link["address"] is not None
+        address = (link["address"] if is_wikilink else link["path"]).partition("#")[0]
+        label = link["label"] if is_wikilink else link["words"]
+        return cls(
+            is_wikilink,
+            link["emphasis"],
+            address.count("/") if is_wikilink else 0,
+            bool(label)
+            and label not in (paths.name(address), paths.name(address).removesuffix(".md")),
+            "./" if address.startswith("./") and not is_wikilink else "",
+            ".md" if address.endswith(".md") else "",
+        )
+
+    def write(self, workspace: Workspace, index: str, page: str) -> str:
+        """Return a link in this form from the note `index` to `page`."""
+        label = prose.label(title_of(workspace, page) if self.shows_title else paths.stem(page))
+        if self.is_wikilink and links.is_safe_in_wikilink(page):
+            address = self._wikilink_address(workspace, index, page) + self.suffix
+            link = f"[[{address}|{label}]]" if self.shows_title else f"[[{address}]]"
+        else:
+            address = paths.relative(page, paths.parent(index)).removesuffix(".md")
+            escaped = re.sub(r"[\s()<>\[\]#%?|\\]", lambda sign: quote(sign[0]), address)
+            link = f"[{label}]({self.prefix}{escaped}{'.md' if self.is_wikilink else self.suffix})"
+        return f"{self.emphasis}{link}{self.emphasis}"
+
+    def _wikilink_address(self, workspace: Workspace, index: str, page: str) -> str:
+        """Return the end of a page's path, or its whole path if that end fits other pages too."""
+        whole = links.full_address(vault_of(workspace.scope), page)
+        ending = "/".join(whole.split("/")[-1 - self.folders :])
+        return ending if links.resolve(workspace, index, ending) == links.Match(page) else whole
+
+
+class ListForm(NamedTuple):
+    """The form of a list's items, such as `- [[gas]] — A fuel.`"""
+
+    indent: str = ""
+    # `1.` stands for any number.
+    marker: str = "-"
+    link: LinkForm = LinkForm()
+    # What stands before the summary. It is empty if the items have none.
+    separator: str = " - "
+
+    @classmethod
+    def of(cls, lines: Sequence[str]) -> "ListForm":
+        """Return the commonest form of these items."""
+        forms = Counter[ListForm]()
+        for line in lines:
+            if item := re.match(ITEM, line):
+                separator = item["separator"] or (" " if item["rest"].strip() else "")
+                marker = re.sub("[0-9]+", "1", item["marker"])
+                forms[cls(item["indent"], marker, LinkForm.of(item), separator)] += 1
+        return forms.most_common(1)[0][0] if forms else cls()
+
+    def write(self, workspace: Workspace, index: str, page: str) -> str:
+        row = f"{self.indent}{self.marker} {self.link.write(workspace, index, page)}"
+        if self.separator and (summary := summary_of(workspace, page)):
+            return row + self.separator + summary
+        return row
+
+
+class TableForm(NamedTuple):
+    """The form of a table's rows, such as `| [Gas](gas.md) | A fuel | 2026-05-04 |`."""
+
+    # The header's cells, with their padding.
+    columns: tuple[str, ...]
+    link: LinkForm
+    link_column: int
+    summary_column: int
+    # Each cell is as wide as its column's header.
+    is_aligned: bool
+
+    @classmethod
+    def of(cls, header: str, lines: Sequence[str], link: LinkForm) -> "TableForm":
+        """Return the form of a table with these rows. `link` is the form for one with no rows."""
+        columns = tuple(cells_of(header))
+        linked = Counter[tuple[int, LinkForm]]()
+        lengths = Counter[int]()
+        for line in lines:
+            cells = cells_of(line)[: len(columns)]
+            found = [(at, re.search(_LINK, cell)) for at, cell in enumerate(cells)]
+            linked.update([(at, LinkForm.of(match)) for at, match in found if match][:1])
+            lengths.update(
+                {at: len(cell.split()) + len(cell.strip()) for at, cell in enumerate(cells)}
+            )
+        link_column, link = linked.most_common(1)[0][0] if linked else (0, link)
+        # The summary's column is named so, or else is the one with most text.
+        others = [at for at in range(len(columns)) if at != link_column]
+        summary_column = max(
+            others,
+            key=lambda at: (columns[at].strip().lower() in _SUMMARY_FIELDS, lengths[at]),
+            default=-1,
+        )
+        is_aligned = bool(lines) and all(len(line) == len(header) for line in lines[:1])
+        return cls(columns, link, link_column, summary_column, is_aligned)
+
+    def write(self, workspace: Workspace, index: str, page: str) -> str:
+        cells = []
+        for at, column in enumerate(self.columns):
+            if at == self.link_column:
+                text = self.link.write(workspace, index, page)
+            elif at == self.summary_column:
+                text = summary_of(workspace, page)
+            else:
+                text = _field_for(workspace, page, column.strip().lower())
+            cell = f" {text} ".replace("|", r"\|")
+            cells.append(cell.ljust(len(column)) if self.is_aligned else cell)
+        return f"|{'|'.join(cells)}|"
+
+
+def _field_for(workspace: Workspace, page: str, column: str) -> str:
+    """Return what a page's front matter has for a column such as `tags` or `date`, or ""."""
+    front = workspace.front_matter(page)
+    key = column.replace(" ", "_")
+    for field in (key, *(_DATE_FIELDS if key in _DATE_FIELDS else ())):
+        if values := front.values(field):
+            return prose.escaped_line(prose.title(prose.unlinked(", ".join(values))))
+    return ""
+
+
+def summary_of(workspace: Workspace, page: str) -> str:
+    """Return a page's own summary from its front matter, or else its first sentence."""
+    front = workspace.front_matter(page)
+    for field in _SUMMARY_FIELDS:
+        if summary := front.text(field):
+            return prose.escaped_line(prose.title(prose.unlinked(summary)))
+    return re.sub(
+        _LEAD_LABEL, "", prose.first_sentence_of(workspace.masked_text(page)[front.end :])
+    )

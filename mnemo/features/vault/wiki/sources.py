@@ -1,0 +1,159 @@
+"""The raw sources that no page names, and which so wait to be compiled."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from mimetypes import guess_type
+from urllib.parse import unquote
+
+from mnemo.core.config.patterns import is_glob
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.roles import Role
+from mnemo.core.model.text import decode
+from mnemo.features.vault import links
+from mnemo.features.vault.layout import Layout, casefold_nfc, is_placeholder
+from mnemo.features.vault.scope import vault_of
+from mnemo.features.vault.settings import DEFAULT_PRESET
+from mnemo.features.vault.wiki.listed_sources import listed_sources, loose_name, urls_in
+from mnemo.features.vault.wiki.pages import sums_up_a_source, title_of
+from mnemo.formats.markdown.frontmatter import parse_front_matter
+
+_PATH_ENDING = r"\.(?P<suffix>[a-z0-9]+)|/(?![\w.-])"
+_FRONT_MATTER_BYTES = 4096
+
+
+def waiting_sources(workspace: Workspace, top: str) -> list[str]:
+    """Return the sources that no page names. `top` is the repository's place on disk.
+
+    They are listed from the disk, since many wikis keep their sources out of git.
+    """
+    layout = vault_of(workspace.scope)
+    # The other presets have their own ways with raw files.
+    if layout.preset != DEFAULT_PRESET and not layout.source_patterns:
+        return []
+    sources = sorted(_sources_on_disk(layout, top))
+    if not sources:
+        return []
+    pages = workspace.files_with(Role.CURATED)
+    workspace.preload(pages)
+    listed = listed_sources(workspace)
+    summed_up = set(map(loose_name, _titles_of_compiled_sources(workspace, pages)))
+    waiting = [path for path in sources if not listed.has(path)]
+    waiting = [path for path in waiting if loose_name(path) not in summed_up]
+    waiting = _unnamed_in_text(workspace, waiting, pages)
+    waiting = [path for path in waiting if listed.urls.isdisjoint(_clipped_from(top, path))]
+    # `paper.pdf` is done if its text, `paper.md`, is.
+    done = {_without_suffix(path) for path in set(sources).difference(waiting)}
+    return [path for path in waiting if _without_suffix(path) not in done]
+
+
+def _titles_of_compiled_sources(workspace: Workspace, pages: list[str]) -> Iterator[str]:
+    """Yield the name and title of each source's summary, and what a log has after each `|`."""
+    layout = vault_of(workspace.scope)
+    for page in pages:
+        if sums_up_a_source(workspace, page):
+            yield page
+            yield title_of(workspace, page).replace("/", " ")
+        elif layout.is_log(page):
+            for cell in re.findall(r"(?<=\|)[^|\n]+", workspace.text(page).decode()):
+                yield cell.replace("/", " ")
+
+
+def _without_suffix(path: str) -> str:
+    return paths.child(paths.parent(path), paths.stem(path))
+
+
+def _sources_on_disk(layout: Layout, top: str) -> set[str]:
+    """Return the raw files in the vault and beside it, less hidden ones and sources' images."""
+    sources = set()
+    for start in {layout.root, *map(_fixed_part, layout.source_patterns)}:
+        for location, subfolders, names in os.walk(os.path.join(top, start)):
+            subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+            folder = paths.join("", paths.with_slashes(paths.from_folder(location, top))) or ""
+            for name in names:
+                path = paths.child(folder, name)
+                if layout.is_raw(path) and _is_source(layout, path):
+                    sources.add(path)
+    return sources
+
+
+def _fixed_part(pattern: str) -> str:
+    """Return the folder that holds all that a pattern matches: `raw` for `raw/**/*.md`."""
+    return next(part for part in (pattern, *paths.ancestors(pattern)) if not is_glob(part))
+
+
+def _is_source(layout: Layout, path: str) -> bool:
+    """Tell whether a raw file is there to be compiled. A forbidden one is counted as a clip."""
+    if paths.name(path).startswith(".") or is_placeholder(path) or layout.is_forbidden(path):
+        return False
+    # An image in a subfolder, such as `raw/assets`, belongs to an article that was clipped.
+    is_image = (guess_type(path)[0] or "").startswith("image/")
+    return not (is_image and _is_subfolder(layout, paths.parent(path)))
+
+
+def _is_subfolder(layout: Layout, folder: str) -> bool:
+    """Tell whether a folder lies within a folder of sources, as `raw/issues` does."""
+    return bool(folder) and layout.is_raw(paths.child(paths.parent(folder), "a.md"))
+
+
+def _unnamed_in_text(workspace: Workspace, sources: list[str], pages: list[str]) -> list[str]:
+    """Return the sources that no page links to, or names in any of their `_spellings`."""
+    layout = vault_of(workspace.scope)
+    sources = [path for path in sources if not any(links.files_linking_to(workspace, path))]
+    if not sources:
+        return []
+    page_names = {casefold_nfc(paths.name(page)) for page in pages}
+    spellings = {path: set(_spellings(layout, path, page_names)) for path in sources}
+    text = "\n".join(casefold_nfc(unquote(workspace.text(page).decode())) for page in pages)
+    found = _found_in(text, set().union(*spellings.values()))
+    return [path for path in sources if found.isdisjoint(spellings[path])]
+
+
+def _spellings(layout: Layout, source: str, page_names: set[str]) -> Iterator[str]:
+    """Yield the ways to name a source in text: `raw/gas.md`, `gas.md` and, in `raw/a`, `raw/a/`.
+
+    Its name alone will not do if a page has that name too.
+    """
+    name, folder = casefold_nfc(paths.name(source)), paths.parent(source)
+    yield f"{casefold_nfc(paths.name(folder))}/{name}"
+    if name not in page_names:
+        yield name
+    while _is_subfolder(layout, folder):
+        yield casefold_nfc("/".join(folder.split("/")[-2:])) + "/"
+        folder = paths.parent(folder)
+
+
+def _found_in(text: str, names: set[str]) -> set[str]:
+    """Return the `names` that stand in a text, in one pass however many they are.
+
+    It looks back from each place where one may end: a suffix, or a slash that ends a path.
+    """
+    lengths_by_ending = defaultdict(set)
+    for name in names:
+        lengths_by_ending[paths.name(name).rpartition(".")[2]].add(len(name))
+    found = set()
+    for ending in re.finditer(_PATH_ENDING, text):
+        for length in lengths_by_ending.get(ending["suffix"] or "", ()):
+            start = ending.end() - length
+            name = text[start : ending.end()]
+            if name in names and not re.match(r"[\w-]", text[start - 1 : start]):
+                found.add(name)
+    return found
+
+
+def _clipped_from(top: str, source: str) -> set[str]:
+    """Return the URLs in a source's front matter, where a web clipper notes its origin."""
+    if not source.endswith(".md"):
+        return set()
+    try:
+        with open(os.path.join(top, source), "rb") as file:
+            start = file.read(_FRONT_MATTER_BYTES)
+    except OSError:
+        return set()
+    front = parse_front_matter(decode(start, "replace").replace("\r\n", "\n").encode())
+    urls: set[str] = set()
+    for field in front.fields if front else ():
+        urls |= urls_in(field.values)
+    return urls

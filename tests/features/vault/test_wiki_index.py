@@ -1,0 +1,135 @@
+"""`vault refresh` adds to a wiki's index, in the index's own form."""
+
+import json
+
+import pytest
+
+from vaults import config, front
+
+SLIP = "# Liquid slip\n\nClay in water. It coats a pot.\n"
+PAGES = {"c/glaze.md": "# Glaze\n", "c/slip.md": SLIP}
+WIKI = config(extra='index = "index.md"\n')
+
+
+def refreshed(repo, index, pages=PAGES):
+    repo.commit(WIKI | pages | {"index.md": index}).ok("vault", "refresh", "--apply")
+    assert "up to date" in repo.ok("vault", "refresh", "--apply").out
+    return repo.read("index.md")
+
+
+def unindexed(repo):
+    return json.loads(repo.ok("vault", "status", "--json").out)["unindexed"]
+
+
+@pytest.mark.parametrize(
+    ("row", "new"),
+    [
+        ("- [[glaze]] — Glass.", "- [[slip]] — Clay in water."),
+        ("* **[[c/glaze]]**: Glass.", "* **[[c/slip]]**: Clay in water."),
+        ("- [[c/glaze.md|The glaze]] - Glass.", "- [[c/slip.md|Liquid slip]] - Clay in water."),
+        ("- [Glaze](./c/glaze.md) - Glass.", "- [Liquid slip](./c/slip.md) - Clay in water."),
+        ("- [glaze](c/glaze.md) (old)", "- [slip](c/slip.md) Clay in water."),
+        ("- [[glaze]]", "- [[slip]]"),
+        ("7. [[glaze]]: Glass.", "8. [[slip]]: Clay in water."),
+        ("- 🔥 [[glaze]] — Glass.", "- [[slip]] — Clay in water."),
+        ("- Coats\n  - [[glaze]]", "  - [[slip]]"),
+        ("- [[glaze]] - Glass,\n  melted.\n\n  - Shiny.", "- [[slip]] - Clay in water."),
+        ("- [[glaze]] - Glass,\nmelted.", "- [[slip]] - Clay in water."),
+    ],
+)
+def test_a_new_item_has_the_form_of_the_others(repo, row, new):
+    assert refreshed(repo, f"# Index\n\n{row}\n\nEnd.\n") == f"# Index\n\n{row}\n{new}\n\nEnd.\n"
+
+
+def test_a_table_s_columns_are_filled_from_the_page(repo):
+    table = (
+        "| Date       | Page           | What it is about      | Type | Owner |\n"
+        "| ---------- | -------------- | --------------------- | ---- | ----- |\n"
+        "| 2026-01-01 | [[glaze\\|G]]   | Glass on a fired pot. | coat | Ann   |\n"
+    )
+    slip = front(title="S", type="mud", updated="2026-05-04", summary="Wet | dry")
+    assert refreshed(repo, table, PAGES | {"c/slip.md": slip}) == table + (
+        "| 2026-05-04 | [[slip\\|S]]    | Wet \\| dry            | mud  |       |\n"
+    )
+
+
+def test_rows_in_alphabetical_order_stay_so(repo):
+    pages = {f"{name}.md": "" for name in "abcdefg"}
+    assert refreshed(repo, "- [[b]]\n- [[c]]\n- [[e]]\n- [[f]]\n", pages) == "".join(
+        f"- [[{name}]]\n" for name in "abcdefg"
+    )
+
+
+def test_a_spaced_list_stays_spaced(repo):
+    pages = {f"{name}.md": "" for name in "abc"}
+    assert refreshed(repo, "- [[b]]\n\n- [[a]]\n", pages) == "- [[b]]\n\n- [[a]]\n\n- [[c]]\n"
+
+
+def test_a_page_goes_beside_its_folder_and_the_pages_that_it_links_to(repo):
+    pages = {f"{name}.md": "" for name in ("c/gas", "c/glaze", "c/ash", "p/ann", "p/bo", "c/zinc")}
+    pages["c/flue.md"] = "- [[gas]]\n"
+    index = "## Fire\n- [[gas]]\n{}## Coats\n- [[glaze]]\n- [[ash]]\n{}## People\n- [[ann]]\n{}"
+    assert refreshed(repo, index.format("", "", ""), pages) == index.format(
+        "- [[flue]]\n", "- [[zinc]]\n", "- [[bo]]\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("tail", "added"),
+    [
+        ("", "\n## Deep dives\n\n- [[why]] — Because of glaze.\n"),
+        ("\n## Deep dives (0)\n", "\n- [[why]] — Because of glaze.\n"),
+        ("\n## Deep-dives\n\n| Page | Summary |\n|-|-|\n", "| [[why]] | Because of glaze. |\n"),
+    ],
+)
+def test_a_folder_s_first_page(repo, tail, added):
+    index = f"# Index\n\n## C\n\n- [[glaze]] — Glass.\n{tail}"
+    pages = {"c/glaze.md": "", "deep-dives/why.md": "Because of [[glaze]].\n"}
+    assert refreshed(repo, index, pages) == index + added
+
+
+def test_a_missing_index_is_created(repo):
+    repo.commit(WIKI | PAGES).ok("vault", "refresh", "--apply")
+    assert repo.read("index.md") == "# Index\n\n## C\n\n- [[glaze]]\n- [[slip]] - Clay in water.\n"
+
+
+def test_a_folder_s_own_index_gets_its_pages(repo):
+    index = "- [[c/index]]\n"
+    assert refreshed(repo, index, PAGES | {"c/index.md": "- [[glaze]]\n"}) == index
+    assert repo.read("c/index.md") == "- [[glaze]]\n- [[slip]]\n"
+
+
+def test_what_is_no_page_of_the_wiki_is_not_missing(repo):
+    others = ("log.md", "CLAUDE.md", "_raw/a.md", "prompts/ask.md", "c/Archive/old.md")
+    files = dict.fromkeys(others, "x") | {"meta/lint-2026-05-04.md": "[[glaze]]"}
+    files |= {"c/idea.md": front(status="draft"), "index.md": "- [[glaze]]\n"}
+    assert unindexed(repo.commit(WIKI | PAGES | files)) == ["c/slip.md"]
+
+
+def test_notes_beside_the_wiki_folder_are_not_missing(repo):
+    files = {"index.md": "- [[glaze]]\n", "wiki/glaze.md": "", "GUIDE.md": "See [[glaze]]."}
+    assert unindexed(repo.commit(WIKI | files)) == []
+
+
+def test_dated_pages_are_missing_where_most_are_listed(repo):
+    files = {f"{folder}/2026-05-0{day}.md": "" for folder in "sm" for day in (1, 2, 3)}
+    index = "- [[s/2026-05-01]]\n- [[s/2026-05-02]]\n- [[m/2026-05-01]]\n"
+    assert unindexed(repo.commit(WIKI | files | {"index.md": index})) == ["s/2026-05-03.md"]
+
+
+@pytest.mark.parametrize("row", ["- [[glaze]] - G.", "- [G](c/glaze.md) - G."])
+@pytest.mark.parametrize("name", ["d/slip", "c/C# (old) 50%", "c/a [b]|c"])
+def test_odd_names_and_words_stay_text(repo, row, name):
+    page = front(title="A ]] | [b](c) <i>", summary="<!-- [[nowhere]] %% x\n# y")
+    text = refreshed(repo, f"## C\n{row}\n## D\n", PAGES | {f"{name}.md": page})
+    assert len([line for line in text.splitlines() if line.startswith("- ")]) == 3
+    assert unindexed(repo) == [] and "nowhere]]" not in text
+
+
+def test_the_index_keeps_its_bytes_and_a_plan_writes_nothing(repo):
+    index = b"\xef\xbb\xbf# Index\r\n\r\n- [[glaze]]  \r\n"
+    repo.commit(WIKI | PAGES | {"index.md": index})
+    assert "+- [[slip]]" in repo.ok("vault", "refresh").out
+    assert (repo.root / "index.md").read_bytes() == index
+    repo.ok("vault", "refresh", "--apply")
+    assert (repo.root / "index.md").read_bytes() == index + b"- [[slip]]\r\n"

@@ -1,0 +1,160 @@
+"""A wiki's parts as `init` finds them, its waiting sources, and the graph's signals."""
+
+import json
+import tomllib
+
+import pytest
+
+from harness import TOML
+from vaults import config, front
+
+WIKI = config(extra='index = "index.md"\nsources = ["raw"]\nlogs = ["log.md"]\n')
+PAGES = {
+    "index.md": "- [Glaze](glaze.md)\n",
+    "log.md": "2026-05-01 | init | Start\n",
+    "glaze.md": "x",
+}
+
+
+def graph(repo, *options):
+    return json.loads(repo.ok("graph", *options).out)
+
+
+def waiting(repo):
+    return json.loads(repo.ok("vault", "status", "--json").out)["sources"]
+
+
+def in_folder(folder, files):
+    return {f"{folder}/{name}": text for name, text in files.items()}
+
+
+@pytest.mark.parametrize("obsidian", [{}, {"wiki/.obsidian/app.json": "{}"}])
+def test_init_finds_sources_beside_the_wiki_and_leaves_them_unchecked(repo, obsidian):
+    source = "# A\n\n## 1. One\n\n## 2. Two\n"
+    raw = {"raw/a.md": source, "raw/b.md": "See §1 and §2.\n"}
+    repo.commit(in_folder("wiki", PAGES) | obsidian | raw).ok("init")
+    written = tomllib.loads(repo.read(TOML))
+    assert "default_doc" not in written["workspace"]
+    assert written["vault"] == {
+        "root": "wiki",
+        "preset": "obsidian",
+        "index": "index.md",
+        "sources": ["../raw"],
+        "freeze_raw": True,
+        "logs": ["log.md"],
+    }
+    repo.commit().write({"raw/c.md": "[Firing](/title/Firing) [a](gone.md)"}).check().passes()
+    repo.write({"raw/a.md": "Tidied."}).check().rejects("raw-changed")
+
+
+def test_init_takes_a_short_home_page_for_no_index(repo):
+    notes = {f"{name}.md": "[[a]]" for name in "abcd"}
+    repo.commit(notes | {"index.md": "- [[a]]\n"}).ok("init")
+    assert "index" not in tomllib.loads(repo.read(TOML))["vault"]
+
+
+def test_sources_may_not_leave_the_repository(repo):
+    assert "outside" in repo.write(config(extra='sources = ["../raw"]')).fails(2, "graph")
+
+
+CLIP = front(source="https://example.org/gas/") + "Gas.\n"
+
+
+@pytest.mark.parametrize(
+    "naming",
+    [
+        {"p.md": front(sources=["gas-kiln"])},
+        {"p.md": front(source_file="raw/web/Gas Kiln.md")},
+        {"p.md": front(url="https://example.org/gas")},
+        {"p.md": "From [[Gas Kiln]]."},
+        {"p.md": "From [it](raw/web/Gas%20Kiln.md)."},
+        {"p.md": "(source: Gas Kiln.md)"},
+        {"p.md": "From all of `raw/web/`."},
+        {"sources/gas-kiln.md": "A summary."},
+        {"p.md": front(type="source", title="Gas kiln!")},
+        {"log.md": "## [2026-05-01] ingest | Gas kiln\n"},
+    ],
+)
+def test_a_source_waits_until_a_page_names_it(repo, naming):
+    repo.commit(WIKI | PAGES | {"raw/web/Gas Kiln.md": CLIP, "raw/web/Gas Kiln.pdf": b"\0"})
+    assert waiting(repo) == ["raw/web/Gas Kiln.md", "raw/web/Gas Kiln.pdf"]
+    assert waiting(repo.write(naming)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        front(tags=["glaze"]) + "A glaze.",
+        "[[glaze]] and [it](glaze.md), in `raw/`.",
+        "From raw/ash-glaze.md, raw/web/b.md and old/glaze.md.",
+        front(sources=["old/glaze.md"]),
+    ],
+)
+def test_a_like_word_names_no_source(repo, text):
+    files = {"raw/glaze.md": "x", "raw/web/a.md": "x", "p.md": text}
+    assert waiting(repo.commit(WIKI | PAGES | files)) == ["raw/glaze.md", "raw/web/a.md"]
+
+
+def test_ignored_sources_wait_but_not_their_images(repo):
+    raw = dict.fromkeys(("a.png", "assets/b.png", "README.md", ".DS_Store"), "x")
+    repo.commit(WIKI | PAGES | {".gitignore": "raw/\n"}).write(in_folder("raw", raw))
+    data = graph(repo)
+    assert waiting(repo) == data["signals"]["waiting_sources"] == ["raw/a.png"]
+    assert data["next_action"] == "compile"
+
+
+def test_orphans_are_the_pages_that_only_the_index_and_the_log_reach(repo):
+    files = {"log.md": "2026-05-01 [[glaze]]", "raw/a.md": "x", "meta/lint-2026-05-04.md": "x"}
+    files |= {"Archive/old.md": "x", "skills/a/SKILL.md": "x", "sources/b.md": "x"}
+    repo.commit(WIKI | PAGES | files | {"glaze.md": front(sources=["b.md"])})
+    assert graph(repo)["orphans"] == ["glaze.md"]
+    findings = json.loads(repo.ok("validate-workspace", "--format", "json").out)["findings"]
+    assert [finding["path"] for finding in findings] == ["sources/b.md"]
+
+
+def test_a_doc_that_a_page_lists_as_its_source_is_no_orphan(repo):
+    files = {"wiki/index.md": front(sources=["a.md"]), "raw/a.md": "x", "raw/b.md": "x"}
+    assert graph(repo.commit(config(extra='root = "wiki"') | files))["orphans"] == ["raw/b.md"]
+
+
+def test_age_runs_to_the_last_commit_and_records_never_go_stale(repo, monkeypatch):
+    files = dict.fromkeys(("sources/a.md", "raw/a.md", "r-2020-01-01.md"), "x")
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "2020-01-02T12:00:00Z")
+    assert graph(repo.commit(WIKI | PAGES | files))["signals"]["stale_notes"] == []
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "2020-06-02T12:00:00Z")
+    repo.commit({"slip.md": "x", "index.md": "[[glaze]]"})
+    assert [note["path"] for note in graph(repo)["signals"]["stale_notes"]] == ["glaze.md"]
+
+
+def test_wanted_pages_are_ranked_by_the_pages_that_link_to_them(repo):
+    files = {"a.md": "[[Ash]] [[Gas Kiln]] [[Gas Kiln]]", "t/b.md": "[it](../gas-kiln.md)"}
+    files |= {"sources/c-2026-05-04.md": "[[gas kiln]]", "index.md": "[[Ash]]"}
+    data = graph(repo.commit(WIKI | PAGES | files | {"lint-2026-05-04.md": "[[Ash]]"}))
+    linkers = ["a.md", "sources/c-2026-05-04.md", "t/b.md"]
+    assert data["signals"]["wanted"] == [
+        {"page": "Gas Kiln", "count": 3, "linked_from": linkers},
+        {"page": "Ash", "count": 1, "linked_from": ["a.md"]},
+    ]
+    assert data["next_action"] == "challenge" and data["proposals"][0]["paths"] == linkers
+    assert graph(repo, "--topic", "t")["signals"]["wanted"][0]["count"] == 1
+
+
+def test_a_link_that_needs_no_new_page_wants_none(repo):
+    names = ("Wet Slip", "Engobe", "Liquid clay", "a.png", "raw/b", "2026-05-04 call", "private")
+    files = {
+        "wet-slip.md": front(title="Liquid clay", aliases=["Engobe"]),
+        ".gitignore": "private*",
+    }
+    repo.commit(WIKI | PAGES | files | {"a.md": " ".join(f"[[{name}]]" for name in names)})
+    assert graph(repo.write({"private.md": "x"}))["signals"]["wanted"] == []
+
+
+def test_kinds_of_page_are_not_thin_but_topics_are(repo):
+    files = {f"concepts/big/{n}.md": "x" for n in range(8)}
+    repo.commit(WIKI | files | {"concepts/small/a.md": "x", "people/a.md": "x"})
+    assert [thin["folder"] for thin in graph(repo)["signals"]["thin_folders"]] == ["concepts/small"]
+
+
+def test_a_callout_in_a_dated_page_counts(repo):
+    repo.commit(WIKI | {"s-2026-05-04.md": "> [!contradiction] Which fuel?"})
+    assert graph(repo)["next_action"] == "reconcile"

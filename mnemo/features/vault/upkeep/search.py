@@ -1,25 +1,27 @@
 """Ranking notes for a query, with the reason for each hit."""
 
 import re
+from collections.abc import Collection, Sequence
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 from mnemo.core.engine.gate import Gate
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Outcome
-from mnemo.core.model.roles import Role
 from mnemo.core.model.times import is_date
 from mnemo.core.model.wording import plural
 from mnemo.core.snapshot.dates import last_changed, today
 from mnemo.features.digests.filing import is_draft_digest
 from mnemo.features.vault import links
 from mnemo.features.vault.scope import vault_of
-from mnemo.features.vault.upkeep.fulltext import Matches, find_matches
+from mnemo.features.vault.upkeep.fulltext import Matches, WordIndex, is_searched, word_index
 from mnemo.features.vault.upkeep.locate import vault_gate
 from mnemo.features.vault.upkeep.naming import DAY_LENGTH
 from mnemo.features.vault.upkeep.prose import first_sentence_of
 
+DEFAULT_LIMIT = 10
 # What each adds to a BM25 score that is scaled to at most 1.
 _TITLE_WEIGHT = 0.4
 _LINK_WEIGHT = 0.15
@@ -47,7 +49,7 @@ _STOP_WORDS = frozenset(
 )
 
 
-class _Hit(NamedTuple):
+class Hit(NamedTuple):
     """A note that answers a query. These fields are also the keys of the JSON output."""
 
     path: str
@@ -59,17 +61,40 @@ class _Hit(NamedTuple):
     reasons: list[str]
 
 
-def search_vault(gate: Gate, query: str, limit: int = 10) -> Outcome:
+class Query(NamedTuple):
+    text: str
+    # How many hits are wanted.
+    limit: int
+
+
+class _Candidate(NamedTuple):
+    """A note that holds one of a query's terms, or is one link away from a top match."""
+
+    path: str
+    text_score: float
+    # By term, the weightiest column that has it.
+    columns: dict[str, str]
+    # How a top match links to it, or "".
+    link_reason: str
+
+
+def search_vault(gate: Gate, query: str, limit: int = DEFAULT_LIMIT) -> Outcome:
     """Search the vault, and return the best notes and how much of the query they cover."""
-    terms = _query_terms(query)
-    if not terms:
-        raise MnemoError("the query has no words")
     with vault_gate(gate) as vault:
-        hits = vault.read(lambda workspace: _rank(vault, workspace, terms[:_MAX_TERMS]))[:limit]
-    coverage = _coverage(hits, terms)
+        (hits,) = vault.read(lambda workspace: rank(vault, workspace, [Query(query, limit)]))
+    return describe_hits(query, hits)
+
+
+def describe_hits(query: str, hits: list[Hit]) -> Outcome:
+    """Return a query's hits, and how much of it they cover, as people and programs see them."""
+    coverage = _coverage(hits, _query_terms(query))
     summary = f"{plural(len(hits), 'note')}; coverage is {coverage}."
     data = {"hits": [hit._asdict() for hit in hits], "coverage": coverage}
     return Outcome(summary, tuple(map(_describe_hit, hits)), data)
+
+
+def has_words(query: str) -> bool:
+    return bool(_query_terms(query))
 
 
 def _query_terms(query: str) -> list[str]:
@@ -79,7 +104,7 @@ def _query_terms(query: str) -> list[str]:
     return terms or words
 
 
-def _coverage(hits: list[_Hit], terms: list[str]) -> str:
+def _coverage(hits: list[Hit], terms: list[str]) -> str:
     """Rate the share of the query's terms that the hits hold: "high" is all, "medium" half.
 
     Historical notes, such as superseded or archived ones, do not count.
@@ -95,7 +120,7 @@ def _coverage(hits: list[_Hit], terms: list[str]) -> str:
     return "low"
 
 
-def _describe_hit(hit: _Hit) -> str:
+def _describe_hit(hit: Hit) -> str:
     """Return the lines that show a hit to a person."""
     text = hit.path
     if hit.historical:
@@ -105,35 +130,51 @@ def _describe_hit(hit: _Hit) -> str:
     return f"{text}\n  why: {'; '.join(hit.reasons)}"
 
 
-def _rank(gate: Gate, workspace: Workspace, terms: list[str]) -> list[_Hit]:
-    """Return the search hits for the terms, from best to worst.
+def rank(gate: Gate, workspace: Workspace, queries: Sequence[Query]) -> list[list[Hit]]:
+    """Return each query's hits, best first. The index and git's log are read once for them all."""
+    if not all(has_words(query.text) for query in queries):
+        raise MnemoError("the query has no words")
+    with word_index(workspace) as index:
+        candidates = [_find_candidates(workspace, index, query.text) for query in queries]
+    notes = {candidate.path for candidate in chain.from_iterable(candidates)}
+    dates = _update_dates(gate, workspace, notes)
+    return [
+        _best_hits(workspace, of_query, dates, query.limit)
+        for query, of_query in zip(queries, candidates, strict=True)
+    ]
 
-    They are the notes that hold a term, and those one link away from the best few of them.
-    """
-    notes = workspace.files_with(Role.CURATED)
-    workspace.preload(notes)
-    matches = find_matches(workspace, notes, terms)
+
+def _find_candidates(workspace: Workspace, index: WordIndex, query: str) -> list[_Candidate]:
+    """Return the notes that hold a query's terms, and those one link away from the best few."""
+    terms = _query_terms(query)[:_MAX_TERMS]
+    matches = index.find(terms)
     scores = _text_scores(workspace, matches, len(terms))
     ranked = sorted(scores, key=lambda path: (-scores[path], path))[:_MAX_MATCHES]
+    workspace.preload(ranked)
     neighbours = _neighbours(workspace, _top_matches_to_follow(workspace, ranked))
-    candidates = _candidates(workspace, ranked, neighbours)
-    dates = _update_dates(gate, workspace, candidates)
-
-    hits = []
-    for path in candidates:
-        hit = _make_hit(
-            workspace,
-            path,
-            text_score=scores.get(path, 0),
-            columns=matches.columns.get(path, {}),
-            link_reason=neighbours.get(path, ""),
-            updated=dates[path],
-        )
-        hits.append(hit)
-    return sorted(hits, key=_hit_order)
+    candidates = []
+    for path in _with_neighbours(workspace, ranked, neighbours):
+        columns = matches.columns.get(path, {})
+        candidates.append(_Candidate(path, scores.get(path, 0), columns, neighbours.get(path, "")))
+    return candidates
 
 
-def _hit_order(hit: _Hit) -> tuple[bool, bool, float, str]:
+def _best_hits(
+    workspace: Workspace, candidates: list[_Candidate], dates: dict[str, date], limit: int
+) -> list[Hit]:
+    """Return the first `limit` candidates as hits. Only those are parsed for a summary."""
+    hits = {
+        candidate.path: _make_hit(workspace, candidate, dates[candidate.path])
+        for candidate in candidates
+    }
+    best = []
+    for path in sorted(hits, key=lambda path: _hit_order(hits[path]))[:limit]:
+        summary = first_sentence_of(workspace.masked_text(path))
+        best.append(hits[path]._replace(summary=summary))
+    return best
+
+
+def _hit_order(hit: Hit) -> tuple[bool, bool, float, str]:
     """Return a sort key: current notes first, then text matches before linked notes, by score."""
     is_only_linked = not hit.terms
     return hit.historical, is_only_linked, -hit.score, hit.path
@@ -183,33 +224,26 @@ def _neighbours(workspace: Workspace, seeds: list[str]) -> dict[str, str]:
     return reasons
 
 
-def _candidates(workspace: Workspace, ranked: list[str], neighbours: dict[str, str]) -> list[str]:
+def _with_neighbours(
+    workspace: Workspace, ranked: list[str], neighbours: Collection[str]
+) -> list[str]:
     """Return the notes to score: the text matches in `ranked`, then the linked `neighbours`.
 
-    A neighbour counts only if it is a maintained note, and not an index.
+    A neighbour counts only if it is a searched note, and not an index.
     """
-    candidates = list(ranked)
-    for path in sorted(neighbours):
-        if Role.CURATED in workspace.roles(path) and not vault_of(workspace.scope).is_entry_point(
-            path
-        ):
-            candidates.append(path)
-    return list(dict.fromkeys(candidates))[:_MAX_CANDIDATES]
+    layout = vault_of(workspace.scope)
+    notes = list(ranked)
+    for path in sorted(set(neighbours).difference(ranked)):
+        if len(notes) == _MAX_CANDIDATES:
+            break
+        if is_searched(workspace, path) and not layout.is_entry_point(path):
+            notes.append(path)
+    return notes
 
 
-def _make_hit(
-    workspace: Workspace,
-    path: str,
-    *,
-    text_score: float,
-    columns: dict[str, str],
-    link_reason: str,
-    updated: date,
-) -> _Hit:
-    """Make a note's hit, adding to its score for a link, a current status and a recent update.
-
-    `columns` says where the note has each term, and `link_reason` how a top match links to it.
-    """
+def _make_hit(workspace: Workspace, candidate: _Candidate, updated: date) -> Hit:
+    """Make a hit with no summary. A link, a current status and a recent update add to its score."""
+    path, text_score, columns, link_reason = candidate
     status = workspace.front_matter(path).text("status")
     why_historical = _why_historical(workspace, path)
 
@@ -230,11 +264,11 @@ def _make_hit(
     elif status:
         reasons.append(f"status {status}")
 
-    return _Hit(
+    return Hit(
         path=workspace.show(path),
         score=round(score, 4),
         historical=bool(why_historical),
-        summary=first_sentence_of(workspace.masked_text(path)),
+        summary="",
         terms=list(columns),
         reasons=reasons,
     )
@@ -261,12 +295,12 @@ def _why_historical(workspace: Workspace, path: str) -> str:
     return ""
 
 
-def _update_dates(gate: Gate, workspace: Workspace, notes: list[str]) -> dict[str, date]:
+def _update_dates(gate: Gate, workspace: Workspace, notes: set[str]) -> dict[str, date]:
     """Return when each note was updated: by its `updated` field, or else by its last change."""
     dates = {}
     for path in notes:
         stated = workspace.front_matter(path).text("updated")
         if is_date(stated):
             dates[path] = date.fromisoformat(stated[:DAY_LENGTH])
-    undated = set(notes) - set(dates)
+    undated = notes - set(dates)
     return dates | last_changed(gate.repository, workspace.snapshot, undated)

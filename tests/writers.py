@@ -90,6 +90,11 @@ def patch(repo):
     return "vault", "patch", "apply", "P.md", "--apply"
 
 
+def _with_a_receipt(repo):
+    files = {"Kiln.md": canonical("Kiln", "\n## Notes\n"), "R.md": front(type="read-receipt")}
+    repo.commit(config("closeout") | files)
+
+
 def archive(repo):
     repo.commit({"MEMORY.md": "- [A](a.md)\n", "a.md": "Words.\n", "b.md": "[a](a.md)\n"})
     return "vault", "gc", "archive", "a", "--apply"
@@ -234,6 +239,8 @@ def _with_records(repo):
 _REPORTS = ["check", "validate-workspace", "audit-history", "validate-code-refs", "style-check"]
 _REPORTS += ["validate SPEC.md", "graph", "report"]
 _MEMORY = ["init", "run", "reinforce a", "promote c"]
+_CLOSEOUT = ["read kiln --receipt", "receipt close R.md --with Kiln"]
+_CLOSEOUT += ["patch new Kiln --section Notes --text Damper"]
 _MUTATIONS = [
     "add-section --section warp --title Warp",
     "set-section-title --section reed --title Comb",
@@ -260,4 +267,5 @@ WRITERS += [generate_docs, refresh, wiki_log, baseline]
 # Each of these writes just as one of those does, and so needs fewer trials.
 VARIANTS = [_named(_with_a_report, *each.split(), "--output", "out") for each in _REPORTS]
 VARIANTS += [_named(_with_memories, "vault", "gc", *each.split(), "--apply") for each in _MEMORY]
+VARIANTS += [_named(_with_a_receipt, "vault", *each.split(), "--apply") for each in _CLOSEOUT]
 VARIANTS += [_named(_with_records, *each.split()) for each in _MUTATIONS]

@@ -54,6 +54,7 @@ VAULT_TOOLS = [
     f"vault_{name}"
     for name in ("status", "read", "patch", "refresh", "log", "compile", "sync", "gc")
 ]
+VAULT_TOOLS += ["vault_read_receipt", "vault_receipt_close", "vault_patch_new", "vault_eval"]
 READ_ONLY = {
     "verify_generated",
     "list_sections",
@@ -64,6 +65,7 @@ READ_ONLY = {
     "graph",
     "vault_status",
     "vault_read",
+    "vault_eval",
     "check",
     "validate_workspace",
 }
@@ -147,12 +149,43 @@ def test_refusals_are_tool_errors_and_nothing_outside_is_reached(repo, docs):
     assert "orphan-ref" in results[0].content[0].text
 
 
+def test_a_closeout_cycle(repo):
+    repo.commit(
+        config("closeout") | {"Kiln.md": canonical("Kiln", "\n## Notes\n\nIt burns gas.\n")}
+    )
+
+    async def conversation(client):
+        async def call(name, **arguments):
+            result = await client.call_tool(f"vault_{name}", arguments)
+            assert not result.is_error, result.content
+            return result.structured_content
+
+        cases = [{"query": "damper", "expect": ["Kiln"]}]
+        assert (await call("eval", cases=cases))["passed"] is False
+        read = await call("read_receipt", query="gas", apply=True)
+        assert read["hits"][0]["path"] == "Kiln.md"
+        new = await call("patch_new", target="Kiln", section="Notes", text="A damper.", apply=True)
+        assert (await call("status"))["pending_count"] == 2
+        assert "valid" in (await call("patch", file=new["proposal"]))["message"]
+        await call("patch", file=new["proposal"], apply=True)
+        refused = await client.call_tool("vault_receipt_close", {"file": read["receipt"]})
+        assert refused.is_error and "`no_durable_memory`" in refused.content[0].text
+        await call("receipt_close", file=read["receipt"], with_note="Kiln", apply=True)
+        assert (await call("status"))["pending_count"] == 0
+        assert (await call("eval", cases=cases))["passed"] is True
+
+    converse(repo.root, conversation)
+    repo.git("add", "-A")
+    repo.check().passes().warns()
+
+
 def test_every_vault_tool(repo):
     note = canonical("Kiln", "\n## Notes\n")
     files = {
         CHUNK: "Gas.",
         "Kiln.md": note,
         "P.md": proposal("Kiln.md", note, "Damper."),
+        "R.md": "---\ntype: read-receipt\nno_durable_memory: Only looked\n---\n",
         "memory/MEMORY.md": "",
         "memory/m.md": "x",
     }
@@ -165,6 +198,10 @@ def test_every_vault_tool(repo):
         "vault_refresh": {},
         "vault_log": {"operation": "lint", "text": "Clean"},
         "vault_patch": {"file": "P.md", "apply": True},
+        "vault_patch_new": {"target": "Kiln", "section": "Notes", "text": "Flue."},
+        "vault_read_receipt": {"query": "gas"},
+        "vault_receipt_close": {"file": "R.md", "with_note": "Kiln"},
+        "vault_eval": {"cases": [{"query": "gas", "expect": ["gas"]}]},
         "vault_gc": {"action": "archive", "names": ["m"], "apply": True},
     }
     outside = [

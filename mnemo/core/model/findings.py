@@ -179,8 +179,11 @@ class Outcome(NamedTuple):
     remarks: tuple[str, ...] = ()
     # The summary is all that people are shown.
     is_brief: bool = False
+    # The command is a test of its own, and that has failed.
+    has_failed: bool = False
 
     @property
     def passed(self) -> bool:
-        """Whether no finding is a reject."""
-        return all(finding.severity != "reject" for finding in self.findings)
+        """Whether the command has not failed, and no finding is a reject."""
+        rejects = [finding for finding in self.findings if finding.severity == "reject"]
+        return not self.has_failed and not rejects

@@ -47,10 +47,10 @@ def _is_transcript(utf8: bytes) -> bool:
     return speakers == {b"user", b"assistant"} or bool(re.match(_SUBTITLES, utf8))
 
 
-def load_object(utf8: bytes) -> dict[str, Any]:
-    """Return the JSON object in a file, or raise `UnreadableError` with the cause."""
+def load_json(utf8: bytes) -> Any:
+    """Return the JSON value in a file, or raise `UnreadableError` with the cause."""
     try:
-        value = json.loads(utf8)
+        return json.loads(utf8)
     except json.JSONDecodeError as error:
         offset = len(error.doc[: error.pos].encode())
         raise UnreadableError(f"invalid JSON: {error.msg}", offset) from None
@@ -58,6 +58,11 @@ def load_object(utf8: bytes) -> dict[str, Any]:
         raise UnreadableError(
             "invalid JSON: it is nested too deeply, or a number is too long"
         ) from None
+
+
+def load_object(utf8: bytes) -> dict[str, Any]:
+    """Return the JSON object in a file, or raise `UnreadableError` with the cause."""
+    value = load_json(utf8)
     if not isinstance(value, dict):
         raise UnreadableError("the top level must be a JSON object")
     return value

@@ -7,6 +7,7 @@ from mnemo.core.engine.gate import Gate
 from mnemo.core.model.findings import Outcome
 from mnemo.features.vault.memory_commands import gc
 from mnemo.features.vault.presets.closeout import commands as closeout
+from mnemo.features.vault.presets.closeout.evaluation import Eval
 from mnemo.features.vault.presets.mason import commands as mason
 from mnemo.features.vault.presets.mason.extraction import Extraction
 from mnemo.features.vault.presets.refresh import refresh_vault
@@ -19,7 +20,11 @@ from mnemo.frontend.output import say
 from mnemo.frontend.rendering.data import dumps
 
 commands = click.Group()
-_SCHEMAS: dict[str, type[BaseModel]] = {"extraction": Extraction, "manifest": Manifest}
+_SCHEMAS: dict[str, type[BaseModel]] = {
+    "extraction": Extraction,
+    "manifest": Manifest,
+    "eval": Eval,
+}
 
 
 @commands.group(commands=[*closeout.COMMANDS, *mason.COMMANDS, *sync.COMMANDS, gc])
@@ -64,5 +69,5 @@ def log(
 @vault.command()
 @click.argument("name", type=click.Choice(list(_SCHEMAS)))
 def schema(name: str) -> None:
-    """Print the JSON Schema of an extraction or a manifest."""
+    """Print the JSON Schema of an extraction, a manifest or the cases of `eval`."""
     say(dumps(_SCHEMAS[name].model_json_schema()), end="")

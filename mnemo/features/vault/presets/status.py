@@ -10,7 +10,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.findings import Outcome
 from mnemo.core.model.roles import Role
 from mnemo.features.digests.filing import is_draft_digest
-from mnemo.features.vault.presets.closeout import proposals
+from mnemo.features.vault.presets.closeout import proposals, receipts
 from mnemo.features.vault.presets.mason import MEMORY_MASON
 from mnemo.features.vault.presets.mason.days import waiting_days
 from mnemo.features.vault.presets.sync import VAULT_SYNC
@@ -48,8 +48,8 @@ def _pending_by_kind(gate: Gate) -> dict[str, list[str]]:
 
 
 def _waiting_notes(workspace: Workspace) -> dict[str, list[str]]:
-    """List the drafts, the open proposals and, for `vault-sync`, the items held for review."""
-    waiting: dict[str, list[str]] = {"drafts": [], "proposals": []}
+    """List the drafts, the open proposals and receipts and, for `vault-sync`, the held items."""
+    waiting: dict[str, list[str]] = {"drafts": [], "proposals": [], "receipts": []}
     notes = workspace.files_with(Role.CURATED)
     workspace.preload(notes)
     for path in notes:
@@ -58,6 +58,8 @@ def _waiting_notes(workspace: Workspace) -> dict[str, list[str]]:
         is_open_proposal = front_matter.text("type") == "proposal" and status in ("draft", "active")
         if is_open_proposal or proposals.is_open_patch(workspace, path):
             waiting["proposals"].append(workspace.show(path))
+        elif receipts.is_open(workspace, path):
+            waiting["receipts"].append(workspace.show(path))
         elif status == "draft" or is_draft_digest(workspace, path):
             waiting["drafts"].append(workspace.show(path))
     if vault_of(workspace.scope).preset == VAULT_SYNC:

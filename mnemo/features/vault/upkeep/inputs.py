@@ -10,7 +10,7 @@ from mnemo.core.model.secrets import find_secrets
 from mnemo.core.model.text import Lines, normalise
 from mnemo.core.model.times import is_date
 from mnemo.core.model.wording import did_you_mean
-from mnemo.features.vault.attachment import load_object
+from mnemo.features.vault.attachment import load_json, load_object
 from mnemo.features.vault.upkeep.moments import parse_time_or_none
 from mnemo.features.vault.upkeep.naming import slug
 
@@ -73,7 +73,9 @@ def parse_input(model: type[Model], data: bytes, name: str) -> Model:
     utf8 = b""
     try:
         utf8 = normalise(data, strict=True) or b""
-        return model.model_validate(load_object(utf8))
+        # A root model may be a list.
+        load = load_json if model.__pydantic_root_model__ else load_object
+        return model.model_validate(load(utf8))
     except UnreadableError as error:
         line, _column = Lines(utf8).position(error.offset)
         raise MnemoError(f"{name}:{line}: {error}") from None
@@ -119,8 +121,10 @@ def _describe_fault(fault: Any) -> str:
         else:
             field += f".{step}"
     cause = _CAUSES.get(fault["type"], fault["msg"])
-    for prefix in ("Value error, ", "Input ", "String "):
+    for prefix in ("Value error, ", "Input ", "String ", "List "):
         cause = cause.removeprefix(prefix)
+    if not field:
+        return f"the top level {cause}"
     return f"`{field.lstrip('.')}` {cause}"
 
 

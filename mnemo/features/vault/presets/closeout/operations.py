@@ -8,8 +8,10 @@ from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN, split_wikilink
 
+APPEND = "append_to_section"
 UPDATE_FIELD = "update_frontmatter_field"
-_CHANGE_HEADING = "Proposed change"
+ADD_LINK = "add_wikilink"
+CHANGE_HEADING = "Proposed change"
 _LINKS_HEADING = "Links"
 # By the shape of a field, how to write a whole new value for it.
 _HOW_TO_WRITE = {"list": "bullets or `[a, b]`", "map": "`{a: 1, b: 2}`"}
@@ -20,17 +22,25 @@ _CODE_SPAN = re.compile(r"`(?P<code>[^`]+)`")
 _MISREAD_AS_YAML = re.compile(r"[^\"'\[{].*(?:: | #)|[#*&!|>%@]")
 # `"text"` with no escapes in it, or `'text'`.
 _SIMPLY_QUOTED = re.compile(r"\"[^\"\\]*\"|'[^']*'")
+# `### Gas`, but not the tag `#gas`.
+_HEADING_START = re.compile(r"#+[ \t]")
 _LEADING_BULLET = re.compile(r"\A[-*+] ")
 
 
+def change_in(proposal: NoteFile) -> str:
+    """Return the text under a proposal's "Proposed change" heading, or "" if there is none."""
+    section = proposal.section(CHANGE_HEADING)
+    if section is None:
+        return ""
+    return "\n".join(proposal.lines[section.start : section.end]).lstrip("\n").rstrip()
+
+
 def proposed_change(proposal: NoteFile) -> str:
-    """Return the text under a proposal's "Proposed change" heading. Raise if there is none."""
-    text = ""
-    if section := proposal.section(_CHANGE_HEADING):
-        text = "\n".join(proposal.lines[section.start : section.end])
-    if not text.strip():
-        raise RefusedError(f"{proposal.name} has no text under `## {_CHANGE_HEADING}`")
-    return text.lstrip("\n").rstrip()
+    """Return a proposal's change. Raise if it has none."""
+    change = change_in(proposal)
+    if not change:
+        raise RefusedError(f"{proposal.name} has no text under `## {CHANGE_HEADING}`")
+    return change
 
 
 def _unfenced(change: str) -> str:
@@ -67,7 +77,7 @@ def _append(note: NoteFile, title: str, change: str) -> None:
 
     outline_before = outline()
     # A new subsection goes after the existing ones, and plain text before them.
-    line = section.end if change.startswith("#") else section.own_end
+    line = section.end if _HEADING_START.match(change) else section.own_end
     note.insert(line, change.split("\n"))
     if outline() != outline_before:
         raise RefusedError(f"the change would not stay inside the section `{title}` of {note.name}")
@@ -141,7 +151,7 @@ def _link_targets(text: str) -> list[str]:
 
 # By a proposal's `operation`, a function of the note to edit, the proposal, and its change.
 OPERATIONS: dict[str, Callable[[NoteFile, NoteFile, str], None]] = {
-    "append_to_section": _append_to_section,
+    APPEND: _append_to_section,
     UPDATE_FIELD: _update_frontmatter_field,
-    "add_wikilink": _add_wikilink,
+    ADD_LINK: _add_wikilink,
 }

@@ -3,11 +3,10 @@
 import os
 
 from mnemo.core.engine.gate import Gate
-from mnemo.core.model import paths
-from mnemo.core.model.errors import MnemoError, RefusedError
+from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.findings import Outcome
-from mnemo.core.model.roles import Role
 from mnemo.features.vault.presets.closeout import CLOSEOUT, proposals
+from mnemo.features.vault.presets.closeout.arguments import find_note, require_type
 from mnemo.features.vault.presets.closeout.operations import (
     OPERATIONS,
     UPDATE_FIELD,
@@ -31,55 +30,36 @@ def apply_patch(gate: Gate, written: str, *, apply: bool) -> Outcome:
     Without `apply`, the edits are only planned and checked.
     """
     with vault_gate(gate, CLOSEOUT) as vault, planning(vault) as plan:
-        path = _find_proposal(plan, written)
-        front = plan.workspace.front_matter(path)
+        path = find_note(vault, plan.workspace, written, "file")
+        require_type(plan.workspace, path, proposals.PATCH)
         shown = plan.show(path)
-        if front.text("status") == _APPLIED:
+        if plan.workspace.front_matter(path).text("status") == _APPLIED:
             return Outcome(f"{shown} is already applied.")
-        _require_applicable(plan, path)
-        target = _unchanged_target(plan, path)
-        _require_inside_vault(plan, front.text("target_note"), target)
-
-        proposal, note = plan.open(path), plan.open(target)
-        assert proposal and note
-        operation = front.text("operation")
-        OPERATIONS[operation](note, proposal, proposed_change(proposal))
-        if operation == UPDATE_FIELD and front.text("field") == "updated":
-            # Today's date must not replace the one that was proposed.
-            plan.save(target, note)
-        else:
-            plan.save(target, note, plan.today)
-        proposal.set("status", _APPLIED)
-        plan.save(path, proposal, plan.today)
-
+        target = plan_patch(plan, path)
         verdict = "is applied to" if apply else "is valid for"
         summary = f"{shown} {verdict} {plan.show(target)}."
         return plan.finish(summary, apply, {"target": plan.show(target)})
 
 
-def _find_note(plan: Plan, written: str) -> str:
-    """Return the note that a user's path names, from the current folder or else the vault's."""
-    gate, workspace = plan.draft.gate, plan.workspace
-    for folder in (gate.start, plan.folder):
-        candidate = paths.join(folder, gate.relative(written))
-        if not candidate:
-            continue
-        if found := workspace.find(candidate):
-            path, _ = found
-            if Role.CURATED in workspace.roles(path):
-                return path
-    raise MnemoError(f"{written} is not a note of this vault")
-
-
-def _find_proposal(plan: Plan, written: str) -> str:
-    """Return the note that a user's path names. Raise unless it is a readable patch proposal."""
-    path = _find_note(plan, written)
+def plan_patch(plan: Plan, path: str) -> str:
+    """Plan to make a proposal's change and mark it applied. Return the note that it edits."""
     front = plan.workspace.front_matter(path)
-    if front.error:
-        raise RefusedError(f"{written}: the front matter is malformed: {front.error.text}")
-    if front.text("type") != proposals.PATCH:
-        raise RefusedError(f"{written}: `type` is not `{proposals.PATCH}`")
-    return path
+    _require_applicable(plan, path)
+    target = _unchanged_target(plan, path)
+    _require_inside_vault(plan, front.text("target_note"), target)
+
+    proposal, note = plan.open(path), plan.open(target)
+    assert proposal and note
+    operation = front.text("operation")
+    OPERATIONS[operation](note, proposal, proposed_change(proposal))
+    if operation == UPDATE_FIELD and front.text("field") == "updated":
+        # Today's date must not replace the one that was proposed.
+        plan.save(target, note)
+    else:
+        plan.save(target, note, plan.today)
+    proposal.set("status", _APPLIED)
+    plan.save(path, proposal, plan.today)
+    return target
 
 
 def _require_applicable(plan: Plan, proposal: str) -> None:

@@ -8,17 +8,32 @@ from mnemo.core.model.refs import Ref
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import line_start
 from mnemo.features.vault import links
+from mnemo.features.vault.presets.closeout import CLOSEOUT
 from mnemo.features.vault.presets.closeout.proposals import PATCH, RECEIPT
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.naming import DAY
 
+REASON_FIELD = "no_durable_memory"
 # `closeout`, `Close-out`, `closed_by` or `Closed with`.
 _NAMES_A_CLOSEOUT = re.compile(r"(?i)\bclose[- ]?out|\bclosed[ _-](?:by|with)")
 # A receipt seldom reads these, so without dates a link to one is taken to close it.
 _WRITTEN_AT_CLOSEOUT = ("session", "proposal", PATCH)
 
 
-def is_closed(workspace: Workspace, receipt: str) -> bool:
+def is_open(workspace: Workspace, path: str) -> bool:
+    """Tell whether a note is a read receipt that has neither a closeout nor a reason for none."""
+    front = workspace.front_matter(path)
+    if front.text("type") != RECEIPT or is_reason(front.text(REASON_FIELD)):
+        return False
+    return not _has_closeout(workspace, path)
+
+
+def is_reason(text: str) -> bool:
+    """Tell whether a `no_durable_memory` value says why. A bare `true` or `false` does not."""
+    return text.lower() not in ("", "true", "false")
+
+
+def _has_closeout(workspace: Workspace, receipt: str) -> bool:
     """Tell whether the work behind a read receipt wrote something back to the vault.
 
     A receipt is an agent's record of the notes it read for a task. It is closed if a note such as a
@@ -27,14 +42,14 @@ def is_closed(workspace: Workspace, receipt: str) -> bool:
     target concluded the work, as in `Closed by [[Use gas]]`.
     """
     if any(
-        _can_close_receipt(workspace, source)
+        can_close_receipt(workspace, source)
         for source in links.files_linking_to(workspace, receipt)
     ):
         return True
     read_on = _first_day(workspace.front_matter(receipt), "created", "date", "updated")
     for link in links.links_in(workspace, receipt):
         note = links.target_of(workspace, receipt, link)
-        if not _can_close_receipt(workspace, note):
+        if not can_close_receipt(workspace, note):
             continue
         if _may_postdate_receipt(workspace.front_matter(note), read_on):
             return True
@@ -43,7 +58,7 @@ def is_closed(workspace: Workspace, receipt: str) -> bool:
     return False
 
 
-def _can_close_receipt(workspace: Workspace, path: str) -> bool:
+def can_close_receipt(workspace: Workspace, path: str) -> bool:
     """Tell whether a note is of a kind that can hold the result of an agent's task.
 
     It must have one of the vault's types, such as a decision or a session, and be no template or
@@ -51,8 +66,12 @@ def _can_close_receipt(workspace: Workspace, path: str) -> bool:
     """
     if Role.CURATED not in workspace.roles(path):
         return False
-    note_types = vault_of(workspace.scope).types_of(path, workspace.front_matter(path))
-    return any(note_type.name != RECEIPT for note_type in note_types)
+    layout, front = vault_of(workspace.scope), workspace.front_matter(path)
+    type_names = [note_type.name for note_type in layout.types_of(path, front)]
+    if layout.preset != CLOSEOUT:
+        # Closeout's types are not configured, as in a vault that only the environment names.
+        type_names.append(front.text("type"))
+    return any(name not in ("", RECEIPT) for name in type_names)
 
 
 def _may_postdate_receipt(front: FrontMatter, read_on: str) -> bool:

@@ -29,16 +29,11 @@ def receipt_unclosed(workspace: Workspace, path: str) -> Iterator[Problem]:
 
     A receipt may instead say why there was nothing to keep, in `no_durable_memory`.
     """
-    front = workspace.front_matter(path)
-    if front.text("type") != proposals.RECEIPT:
-        return
-    # A bare `true` or `false` is no reason.
-    has_reason = front.text("no_durable_memory").lower() not in ("", "true", "false")
-    if not has_reason and not receipts.is_closed(workspace, path):
+    if receipts.is_open(workspace, path):
         yield Problem(
             "receipt-unclosed",
             field_place(workspace, path, "type"),
             "receipt",
             "nothing closes this read receipt",
-            "link the note that it led to in `closeout`, or give a `no_durable_memory` reason",
+            "run `mnemo vault receipt close` on it, `--with NOTE` or `--no-durable-memory REASON`",
         )

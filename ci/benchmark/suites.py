@@ -10,10 +10,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmark import workspaces
+from benchmark import notes, workspaces
 from benchmark.timing import Case
 from benchmark.workspaces import git
 
+_UPKEEP = (["status"], ["read", "kiln damper"], ["refresh"])
 FLOOR = "start-up floor"
 _SOURCE_SUFFIXES = tuple(".c .cpp .cs .ex .go .java .js .kt .php .py .rb .rs .ts".split())
 
@@ -192,30 +193,36 @@ def generated(scratch: Path, tools: Path) -> Suite:
 
 def _edit_note(folder: Path, step: int) -> list[str]:
     """Add a heading and a link to one note, and return its path."""
-    path = workspaces.note_path(step)
+    path = notes.note_path(step)
     _append(folder / path, f"\n## Step {step}\n\nAs [[Note {step + 50}#Details]] says.\n")
     return [path]
 
 
 def vaults(scratch: Path, tools: Path) -> Suite:
-    """Return the cases for two generated vaults, of 10,000 notes and of 1,000."""
+    """Return the cases for generated vaults of each kind, of 10,000 notes and of 1,000."""
     mnemo = str(tools / "mnemo")
-    large = workspaces.vault(scratch / "10000", 10_000)
-    small = workspaces.vault(scratch / "1000", 1_000)
-    edited = _copy(large, "edited")
-    cases = {
-        "check, one note of 10,000": Case(
-            [mnemo, "check"], edited, _next_commit(edited, _edit_note)
-        ),
-        "cold graph, 10,000 notes": Case([mnemo, "graph"], large, forget_cache(large)),
-        "cold graph, 1,000 notes": Case([mnemo, "graph"], small, forget_cache(small)),
-    }
-    ratios = [
-        Ratio("check, one note of 10,000", FLOOR),
-        Ratio("cold graph, 10,000 notes", FLOOR),
-        Ratio("cold graph, 10,000 notes", "cold graph, 1,000 notes"),
-    ]
-    return Suite(cases, ratios)
+    cases: dict[str, Case] = {}
+    ratios: list[Ratio] = []
+    for name, kind in notes.KINDS.items():
+        for size in (10_000, 1_000):
+            folder = notes.vault(scratch / f"{name}-{size}", size, kind, mnemo)
+            cold = _copy(folder, f"{name}-{size}-cold")
+            cases[f"cold graph, {name}, {size:,}"] = Case(
+                [mnemo, "graph"], cold, forget_cache(cold)
+            )
+            for command, *words in _UPKEEP:
+                cases[f"{command}, {name}, {size:,}"] = Case(
+                    [mnemo, "vault", command, *words], folder
+                )
+        graph = f"cold graph, {name}, 10,000"
+        ratios.append(Ratio(graph, f"cold graph, {name}, 1,000"))
+        for command, *_ in _UPKEEP:
+            large = f"{command}, {name}, 10,000"
+            ratios += [Ratio(large, graph), Ratio(large, f"{command}, {name}, 1,000")]
+    edited = _copy(scratch / "plain-10000", "edited")
+    commit = "check, one note of 10,000"
+    cases[commit] = Case([mnemo, "check"], edited, _next_commit(edited, _edit_note))
+    return Suite(cases, [Ratio(commit, FLOOR), Ratio("cold graph, plain, 10,000", FLOOR), *ratios])
 
 
 def _edit_checkout(folder: Path, step: int) -> list[str]:

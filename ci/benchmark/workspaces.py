@@ -175,29 +175,3 @@ def _source(chance: random.Random, path: str, citation: str) -> str:
         citation = ""
         text += template.format(name=f"step_{len(text)}", n=chance.randint(2, 99), words=words)
     return text
-
-
-def note_path(number: int) -> str:
-    return f"topic-{number % 40:02}/Note {number}.md"
-
-
-def vault(folder: Path, notes: int) -> Path:
-    """Generate a vault of `notes` notes in `folder`, and return the folder."""
-    chance = random.Random(notes)
-    files = {"mnemosyne.toml": '[vault]\npreset = "obsidian"\n'}
-    for number in range(notes):
-        files[note_path(number)] = _note(chance, number, notes)
-    return commit(folder, files)
-
-
-def _note(chance: random.Random, number: int, notes: int) -> str:
-    """Return a note of 1.3 kB with five links. Half of all links go to a hundredth of the notes."""
-    targets = [chance.randrange(chance.choice((notes, notes // 100))) for _ in range(5)]
-    plain, labelled, to_heading, by_path, embedded = targets
-    return (
-        f"---\ntags: [{chance.choice(_WORDS)}]\ncreated: 2026-05-04\n---\n# Note {number}\n\n"
-        f"{prose(chance, 50)} See [[Note {plain}]] and [[Note {labelled}|another]].\n\n"
-        f"## Details\n\n{prose(chance, 60)} {prose(chance, 8)} ^claim\n\n"
-        f"- [[Note {to_heading}#Details]]\n- [[{note_path(by_path).removesuffix('.md')}]]\n\n"
-        f"![[Note {embedded}#^claim]]\n\n{prose(chance, 50)}\n"
-    )

@@ -88,6 +88,13 @@ def test_a_folder_s_first_page(repo, tail, added):
     assert refreshed(repo, index, pages) == index + added
 
 
+def test_folders_that_reach_the_wiki_through_others_are_added_in_one_run(repo):
+    pages = {"a/a.md": "", "b/b.md": "[[a]]", "b/b2.md": "", "c/c.md": "[[b2]]", "d/d.md": ""}
+    assert refreshed(repo, "- [[a]]\n", pages) == (
+        "- [[a]]\n\n## B\n\n- [[b]]\n- [[b2]]\n\n## C\n\n- [[c]]\n"
+    )
+
+
 def test_a_missing_index_is_created(repo):
     repo.commit(WIKI | PAGES).ok("vault", "refresh", "--apply")
     assert repo.read("index.md") == "# Index\n\n## C\n\n- [[glaze]]\n- [[slip]] - Clay in water.\n"

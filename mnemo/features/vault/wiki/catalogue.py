@@ -20,6 +20,8 @@ from mnemo.features.vault.wiki.pages import is_in_wiki, is_topic_page, pages_fol
 from mnemo.features.vault.wiki.rows import ITEM, is_table_row
 from mnemo.prose.living import is_agent_file, is_dated
 
+_ByFolder = defaultdict[str, list[str]]
+
 
 class Row(NamedTuple):
     """A list's item that opens with a link to a page, or a table's row that has one."""
@@ -67,53 +69,61 @@ class Catalogue:
         )
 
     def missing_pages(self) -> list[str]:
-        """Return the pages that belong in the index, and that it has no link to."""
-        unlisted = [
-            path for path in self.workspace.files_with(Role.CURATED) if path not in self.listed
-        ]
-        return [path for path in unlisted if self._belongs(path)]
+        """Return the pages that belong in the index, and that it has no link to.
 
-    def _belongs(self, path: str) -> bool:
-        """Tell whether the index should list a note, going by the notes that it does list.
-
-        It lists dated records only where it has most of their folder. A note in a folder that has
-        no rows yet needs a sign that it is part of the wiki: a heading, or a link to or from it.
+        A folder's dated records belong only if they would not be most of its rows.
         """
+        pages, records = self._unlisted_by_folder()
+        listed = Counter(map(paths.parent, self._listed_pages()))
+        missing = []
+        for folder in self._folders_of_the_wiki(set(listed), pages):
+            missing += pages[folder]
+            if len(records[folder]) <= listed[folder] + len(pages[folder]):
+                missing += records[folder]
+        return sorted(missing)
+
+    def _listed_pages(self) -> list[str]:
+        notes = [path for path in self.listed if Role.CURATED in self.workspace.roles(path)]
+        layout = vault_of(self.workspace.scope)
+        return [path for path in notes if not layout.is_entry_point(path)]
+
+    def _unlisted_by_folder(self) -> tuple[_ByFolder, _ByFolder]:
+        """Return the topic pages that no index links to, and then the dated records."""
         workspace = self.workspace
         layout = vault_of(workspace.scope)
-        folder = paths.parent(path)
-        if workspace.front_matter(path).text("status") == "draft" or not is_in_wiki(
-            workspace, path
-        ):
-            return False
-        if is_dated(layout.relative(path)) and not layout.is_archived(path):
-            return self._unlisted_records[folder] <= self._listed_records[folder]
-        if not is_topic_page(workspace, path):
-            return False
-        if not self.groups or folder in self.groups_by_folder or self.heading_for(folder):
-            return True
-        neighbours = [
-            *links.linked_files(workspace, path),
-            *links.files_linking_to(workspace, path),
-        ]
-        return any(
-            paths.parent(page) in self.groups_by_folder
-            for page in neighbours
-            if page in self.listed
-        )
+        pages: _ByFolder = defaultdict(list)
+        records: _ByFolder = defaultdict(list)
+        for path in workspace.files_with(Role.CURATED):
+            if path in self.listed or workspace.front_matter(path).text("status") == "draft":
+                continue
+            if is_topic_page(workspace, path):
+                pages[paths.parent(path)].append(path)
+            elif is_dated(layout.relative(path)) and not layout.is_archived(path):
+                records[paths.parent(path)].append(path)
+        return pages, records
 
-    @cached_property
-    def _listed_records(self) -> Counter[str]:
-        """By folder, how many notes the index lists."""
-        return Counter(map(paths.parent, self.listed))
+    def _folders_of_the_wiki(self, listed: set[str], unlisted: _ByFolder) -> set[str]:
+        """Return the folders whose pages the index should list, of which it has some in `listed`.
 
-    @cached_property
-    def _unlisted_records(self) -> Counter[str]:
-        """By folder, how many dated notes the index does not list."""
-        notes = self.workspace.files_with(Role.CURATED)
-        return Counter(
-            paths.parent(path) for path in notes if path not in self.listed and is_dated(path)
-        )
+        Any other needs a sign that it is part of the wiki: a heading, or a link to or from one.
+        """
+        if not listed:
+            return set(unlisted)
+        neighbours = defaultdict(set)
+        folders = set(listed)
+        for folder in unlisted.keys() - listed:
+            if self.heading_for(folder):
+                folders.add(folder)
+            for page in unlisted[folder]:
+                linkers = links.files_linking_to(self.workspace, page)
+                for other in (*links.linked_files(self.workspace, page), *linkers):
+                    if other in self.listed or is_topic_page(self.workspace, other):
+                        neighbours[paths.parent(other)].add(folder)
+        to_visit = list(folders)
+        for folder in to_visit:
+            to_visit += neighbours[folder] - folders
+            folders |= neighbours[folder]
+        return folders
 
     @cached_property
     def notes(self) -> dict[str, NoteFile]:

@@ -8,7 +8,7 @@ from mnemo.core.engine.gate import Gate
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.lookup import View
 from mnemo.core.model.roles import Role
-from mnemo.core.query import Relation, query
+from mnemo.core.query import Relation, query, query_passages
 from mnemo.features.sections.querying import section_ids
 from mnemo.frontend.output import say
 from mnemo.frontend.rendering.data import dumps
@@ -30,6 +30,7 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--include-related", is_flag=True, help="Add what a section cites and what cites it.")
 @click.option("--include-changelog", is_flag=True, help="Add the entries that name a section.")
 @click.option("--list-sections", is_flag=True, help="List every section id instead.")
+@click.option("--passages", is_flag=True, help="Show a note and each paragraph that names it.")
 @click.option("--sidecar", metavar="FILE", help="The store, if not the configured one.")
 @_json
 def query_command(
@@ -37,6 +38,7 @@ def query_command(
     include_related: bool,
     include_changelog: bool,
     list_sections: bool,
+    passages: bool,
     sidecar: str | None,
     as_json: bool,
 ) -> None:
@@ -49,6 +51,9 @@ def query_command(
     with _open_gate(sidecar) as gate:
         if name is None:
             _print_names(gate.read(section_ids), as_json)
+            return
+        if passages:
+            _print_passages(gate.read(lambda workspace: query_passages(workspace, name)), as_json)
             return
         view = gate.read(
             lambda workspace: query(
@@ -77,6 +82,19 @@ def _print_names(names: list[str], as_json: bool) -> None:
     else:
         for name in names:
             say_escaped(name)
+
+
+def _print_passages(view: View, as_json: bool) -> None:
+    """Print a note's text, and then each paragraph that names it under its file and line."""
+    if as_json:
+        say(dumps(view), end="")
+        return
+    parts = ["{file}\n{text}".format_map(view["profile"])]
+    parts += map("{file}:{line}\n{text}".format_map, view["passages"])
+    if not view["passages"]:
+        parts.append("No other note names it.")
+    for line in shown_lines("\n\n".join(parts)):
+        say_escaped(line)
 
 
 def _view_lines(view: View) -> Iterator[str]:

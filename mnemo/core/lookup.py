@@ -164,6 +164,10 @@ class Lookup:
         """Give the fields that `mnemo query PATH` gains here, such as the file's mentions."""
         return {}
 
+    def passages(self, query: Query) -> View | None:
+        """Give `mnemo query --passages` the note of that name, and the paragraphs that name it."""
+        return None
+
     def entries_citing(self, workspace: Workspace, section_ids: set[str]) -> Iterable[View]:
         """Describe, for `mnemo query`, each changelog entry that cites one of these sections."""
         return ()

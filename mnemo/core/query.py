@@ -49,6 +49,15 @@ def query(
     raise MnemoError(message, _hint_for(request))
 
 
+def query_passages(workspace: Workspace, name: str) -> View:
+    """Answer `mnemo query --passages`: give a note's text, and each paragraph that names it."""
+    request = Query(workspace, nfc(name.strip()))
+    for lookup in lookups_of(workspace):
+        if view := lookup.passages(request):
+            return view
+    raise MnemoError("only a vault's notes have passages", "add a [vault] table to mnemosyne.toml")
+
+
 def _require_readable_stores(workspace: Workspace) -> None:
     """Raise if a record store cannot be read, since it might define the name being sought."""
     for path in workspace.scope.record_stores:

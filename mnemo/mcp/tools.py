@@ -11,6 +11,7 @@ from mnemo.core.model import catalog, paths
 from mnemo.core.model.findings import Report, gravest_first
 from mnemo.core.model.wording import first_and_others
 from mnemo.core.query import query as look_up
+from mnemo.core.query import query_passages
 from mnemo.core.snapshot.tree import changed_paths
 from mnemo.features.store.mutations.run import run_rename
 from mnemo.frontend.for_agents import page_for_agent
@@ -112,8 +113,13 @@ def explain(
 def query(
     gate: Gate,
     name: Annotated[str, Field(description="A path, a symbol, a note, or an id such as ADR-7.")],
+    passages: Annotated[
+        bool, Field(description="Give a note's text and each paragraph that names it instead.")
+    ] = False,
 ) -> Result:
     """Say which docs and comments name, cite or link to something, before you change it."""
+    if passages:
+        return gate.read(lambda workspace: query_passages(workspace, name))
     return gate.read(lambda workspace: look_up(workspace, name, related=True, changelog=True))
 
 

@@ -9,10 +9,10 @@ from mnemo.core.engine.gate import Gate
 from mnemo.core.snapshot.tree import FILE, Node, Overlay, TreeSnapshot
 from mnemo.features import FEATURES
 from mnemo.features.vault import attachment
-from mnemo.features.vault.cast import comparable_value
 from mnemo.features.vault.links import heading_key
 from mnemo.features.vault.obsidian_settings import read_app_settings
 from mnemo.features.vault.scope import vault_of
+from mnemo.features.vault.story.cast import comparable_value
 from mnemo.formats import INSTRUCTIONS, PROSE
 from mnemo.prose.living import is_agent_file, is_historical_file, mention_language
 

@@ -23,7 +23,7 @@ from mnemo.features.store.page.facts import read_rendering
 from mnemo.features.store.page.layout import HEADER
 from mnemo.features.store.page.parse import PageError, parse_page
 from mnemo.features.store.page.render import render_shown
-from mnemo.features.vault.attributions import PERSON, Person, attributions
+from mnemo.features.vault.story.attributions import PERSON, Person, attributions
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.formats import INSTRUCTIONS, PROSE

@@ -12,7 +12,7 @@ from mnemo.features.mentions.scanning.shell import commands_in
 from mnemo.features.mentions.scanning.text import in_prose, is_file_name
 from mnemo.features.style.facts import StyleOptions
 from mnemo.features.style.remarks import prose_remarks
-from mnemo.features.vault.attributions import PERSON, Person, attributions
+from mnemo.features.vault.story.attributions import PERSON, Person, attributions
 from mnemo.formats import PROSE
 from mnemo.formats.markdown.blocks import read_blocks
 from mnemo.formats.passage import text_passage

@@ -100,6 +100,15 @@ def most_alike(word: str, candidates: list[str], cutoff: float, limit: int) -> l
     return [candidate for candidate, _score, _index in matches]
 
 
+def one_edit_from(word: str, candidates: list[str]) -> list[str]:
+    """Give the candidates that have one letter more, fewer or different, or two letters swapped."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    matches = process.extract(word, candidates, scorer=OSA.distance, score_cutoff=1, limit=None)
+    return [candidate for candidate, edits, _index in matches if edits]
+
+
 def likeness(old: Items, new: Items) -> float:
     """Give the share of their letters, or words, that two sequences have in the same order."""
     from rapidfuzz.distance import Indel

@@ -8,7 +8,7 @@ from mnemo.core.index.workspace import Definition, Workspace
 from mnemo.core.model.refs import QUERY, Ref
 from mnemo.core.model.roles import Role
 from mnemo.core.snapshot.tree import FILE, SYMLINK
-from mnemo.features.vault import cast, links
+from mnemo.features.vault import links
 from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.scope import attachment_in, vault_of
 
@@ -43,14 +43,11 @@ def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
 def _front_matter_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
     """Yield the index entries that a note's front matter gives, as (kind of name, name, value).
 
-    These are its aliases, its id and, for a character or the like, its profile of traits.
+    These are its aliases and its id.
     """
     front_matter = workspace.front_matter(path)
     for alias in front_matter.values("aliases"):
         yield links.ALIASES, casefold_nfc(alias.strip()), True
-    for profile in cast.profile_of(workspace, path):
-        # All profiles share the empty name, so that one look-up finds them all.
-        yield cast.PROFILES, "", profile
     if note_id := front_matter.text("id"):
         yield links.IDS, note_id, True
 

@@ -70,11 +70,17 @@ class VaultFeature(Feature):
         return attachment_in(workspace, path).refs
 
     def definers(self, scope: Scope) -> Iterable[Definer]:
-        """Return the functions that index a file's names: the vault's, and then its preset's."""
+        """Yield the functions that index a file's names: the vault's, and then its preset's."""
         from mnemo.features.vault.definitions import vault_definitions
         from mnemo.features.vault.presets import code_of
 
-        return [vault_definitions, *code_of(scope.inputs.of(Vault).preset).definers]
+        vault = scope.inputs.of(Vault)
+        yield vault_definitions
+        if vault.has_cast:
+            from mnemo.features.vault.story.cast import profile_definitions
+
+            yield profile_definitions
+        yield from code_of(vault.preset).definers
 
     def local_kinds(self) -> Iterable[LocalKind[Any]]:
         """Return the kind of name that links look up inside one note: headings and `^blocks`."""
@@ -103,17 +109,17 @@ class VaultFeature(Feature):
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
         """Yield the modules whose rules run in a vault, its preset's included.
 
-        The check of prose against traits is loaded only if some note type lists `facts`.
+        The checks of a story are loaded only if some note type lists `facts`.
         """
         from mnemo.features.vault.presets import code_of
         from mnemo.features.vault.rules import content, deletions, frontmatter, links
 
         vault = scope.inputs.of(Vault)
         yield from (content, deletions, frontmatter, links)
-        if any(note_type.facts for note_type in vault.types):
-            from mnemo.features.vault.rules import continuity
+        if vault.has_cast:
+            from mnemo.features.vault.story import fact_rules, misspelt_names, retired_names
 
-            yield continuity
+            yield from (fact_rules, misspelt_names, retired_names)
         yield from code_of(vault.preset).rules
 
     def on_move(self, draft: Draft, moves: Mapping[str, str]) -> Callable[[], UnrepairedByPlace]:

@@ -8,12 +8,14 @@ from mnemo.core.lookup import Choice, Completion, Finder, Lookup, Meaning, Node,
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.roles import Role
+from mnemo.core.model.wording import did_you_mean
 from mnemo.core.query import file_view
 from mnemo.features.vault import links
-from mnemo.features.vault.cast import note_names
 from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.presets import signals
 from mnemo.features.vault.scope import vault_of
+from mnemo.features.vault.story.cast import cast, note_names
+from mnemo.features.vault.story.passages import passages_view
 from mnemo.features.vault.wiki.listed_sources import listed_sources
 from mnemo.features.vault.wiki.pages import (
     is_in_wiki,
@@ -33,6 +35,17 @@ class VaultLookup(Lookup):
     def finders(self) -> Mapping[Meaning, Finder]:
         """Return the function by which `mnemo query` finds a note by its name."""
         return {Meaning.NOTE: _find_note}
+
+    def passages(self, query: Query) -> View:
+        """Return the note that a name or a path means, with each paragraph that names it."""
+        workspace = query.workspace
+        path = paths.join(workspace.inputs.root, paths.with_slashes(query.name))
+        if not path or Role.CURATED not in workspace.roles(path):
+            path = _note_meant(query)
+        if not path or Role.CURATED not in workspace.roles(path):
+            hint = did_you_mean(query.name, cast(workspace).notes_by_name)
+            raise MnemoError(f"no note is called `{query.name}`", hint)
+        return passages_view(workspace, path)
 
     def adjust_node(self, workspace: Workspace, path: str, node: Node) -> Node:
         """Return a file's node for `mnemo graph`, with what the vault knows about it filled in.
@@ -93,7 +106,14 @@ class VaultLookup(Lookup):
 
 
 def _find_note(query: Query) -> View | None:
-    """Describe the note that a name such as `Clay` or `[[Clay]]` means. Fail if several have it."""
+    """Describe the note that a name such as `Clay` or `[[Clay]]` means."""
+    if note := _note_meant(query):
+        return file_view(query.workspace, note)
+    return None
+
+
+def _note_meant(query: Query) -> str | None:
+    """Return the note that a query names, if there is one. Fail if several have that name."""
     workspace = query.workspace
     notes = _notes_named(workspace, query.name.removeprefix("[[").removesuffix("]]"))
     if not notes:
@@ -101,18 +121,26 @@ def _find_note(query: Query) -> View | None:
     if len(notes) > 1:
         choices = ", ".join(map(workspace.show, notes[:_MAX_CHOICES_SHOWN]))
         raise MnemoError(f"several notes are called `{query.name}`", f"give a path: {choices}")
-    return file_view(workspace, notes[0])
+    return notes[0]
 
 
 def _notes_named(workspace: Workspace, name: str) -> list[str]:
-    """Return the notes that `[[name]]` may reach, or else those with that alias, title or name."""
+    """Return the notes that `[[name]]` may reach, or else those with that alias, title or name.
+
+    Failing those, a part of a character's name will do, such as the first name.
+    """
     if linked := links.notes_called(workspace, source="", name=name):
         return linked
     notes = []
     for path in workspace.files_with(Role.CURATED):
         if casefold_nfc(name) in map(casefold_nfc, note_names(workspace, path)):
             notes.append(path)
-    return notes
+    if notes:
+        return notes
+    for word, owners in cast(workspace).notes_by_word.items():
+        if casefold_nfc(word) == casefold_nfc(name):
+            return sorted(owners)
+    return []
 
 
 def _note_choices(workspace: Workspace, path: str) -> Iterator[Choice]:

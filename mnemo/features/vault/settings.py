@@ -279,6 +279,11 @@ class Vault(Settings):
     def traits(self) -> PresetTraits:
         return _traits_of(self.preset)
 
+    @property
+    def has_cast(self) -> bool:
+        """Whether some notes are a story's profiles, which prose must agree with."""
+        return any(note_type.facts for note_type in self.types)
+
     @classmethod
     def read(cls, top: Table, base: Self | None = None) -> Self:
         """Read the user's keys over those of the preset, and those over the default preset's."""

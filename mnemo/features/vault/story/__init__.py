@@ -1,0 +1,1 @@
+"""A story: its cast, and the prose that must agree with it."""

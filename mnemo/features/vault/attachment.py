@@ -12,6 +12,7 @@ from mnemo.core.model.secrets import without_secrets
 from mnemo.core.model.text import normalise
 from mnemo.features.vault.facts import Attachment, CompiledDay
 from mnemo.formats.obsidian import queries
+from mnemo.formats.obsidian.terminal_export import is_terminal_export
 from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN, links_in_text
 
 TEXT, CANVAS, BASE = "text", "canvas", "base"
@@ -42,9 +43,11 @@ def read_attachment(data: bytes, kind: str) -> Attachment:
 
 
 def _is_transcript(utf8: bytes) -> bool:
-    """Tell whether a file is subtitles, or JSON lines in which a user and an assistant speak."""
+    """Tell whether a file is subtitles, an agent's terminal export, or a chat in JSON lines."""
+    if re.match(_SUBTITLES, utf8) or is_terminal_export(utf8):
+        return True
     speakers = set(re.findall(_CHAT_TURN, utf8[:_CHAT_SEARCH_BYTES]))
-    return speakers == {b"user", b"assistant"} or bool(re.match(_SUBTITLES, utf8))
+    return speakers == {b"user", b"assistant"}
 
 
 def load_json(utf8: bytes) -> Any:

@@ -10,6 +10,7 @@ from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import nfc
 from mnemo.formats.markdown.frontmatter import parse_front_matter
 from mnemo.formats.obsidian import queries
+from mnemo.formats.obsidian.terminal_export import is_terminal_export
 from mnemo.formats.obsidian.wikilinks import Markup, property_links
 
 # ` ^id` at the end of a line or of a table's row.
@@ -57,7 +58,7 @@ def read_note(text: bytes) -> Outline:
         contradictions=tuple(_open_contradictions(markup)),
         tags=tuple(dict.fromkeys(_tags(markup, front, in_wikilinks))),
         words=count_words(markup.utf8[markup.body :]),
-        is_transcript=_is_chat(markup) or _is_recording(markup),
+        is_transcript=_is_transcript(markup),
     )
     # Undefined labels are dropped, since `[[a]][[b]]` and `[[a]][1]` parse as `[text][label]`.
     return markup.outline._replace(
@@ -117,6 +118,12 @@ def _tags(markup: Markup, front: FrontMatter | None, links: Spans) -> Iterator[s
         name, start = match[1], match.start()
         if not name.isdigit() and start not in markup.literal and start not in links:
             yield nfc(name.decode())
+
+
+def _is_transcript(markup: Markup) -> bool:
+    if _is_chat(markup) or _is_recording(markup):
+        return True
+    return is_terminal_export(markup.utf8, markup.body, markup.literal)
 
 
 def _is_recording(markup: Markup) -> bool:

@@ -1,0 +1,69 @@
+"""Recognising an agent's session as its terminal showed it.
+
+> fit the damper
+
+⏺ Bash(make)
+  ⎿  ok
+"""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+
+class _Screen(NamedTuple):
+    """How one agent draws a session."""
+
+    # A text must hold one of these, since its other marks also serve as bullets and quotes.
+    signs: tuple[bytes, ...]
+    # What starts a line of the person's, and a step of the agent's.
+    prompts: tuple[bytes, ...]
+    steps: tuple[bytes, ...]
+
+
+def _marks(*texts: str) -> tuple[bytes, ...]:
+    return tuple(text.encode() for text in texts)
+
+
+_SCREENS = (
+    _Screen(_marks("⏺", "⎿", "Claude Code v"), _marks("> ", "❯"), _marks("⏺", "● ")),
+    _Screen(_marks("\n  └ ", "OpenAI Codex (v"), _marks("› "), _marks("• ")),
+)
+# Output is indented under its step, and a banner or a table is drawn with lines.
+_CONTINUATIONS = _marks(" ", "\t", "\u00a0", "⎿", "╭", "│", "╰", "─")
+# Fewer than these are a quotation. One prompt may set off hours of steps.
+_ANSWERS, _STEPS = 3, 12
+
+
+def is_terminal_export(utf8: bytes, start: int = 0, code: Container[int] = ()) -> bool:
+    """Tell whether most of the text after `start` is an agent's session, and more than an excerpt.
+
+    `code` has the offsets in code blocks, where only a long session counts.
+    """
+    for screen in _SCREENS:
+        if any(sign in utf8 for sign in screen.signs) and _fills(screen, utf8, start, code):
+            return True
+    return False
+
+
+def _fills(screen: _Screen, utf8: bytes, start: int, code: Container[int]) -> bool:
+    """Tell whether a text is mostly a session as this agent draws it."""
+    steps = answers = session_bytes = other_bytes = 0
+    person_spoke_last = is_in_session = False
+    offset = start
+    for line in utf8[start:].split(b"\n"):
+        if line.startswith(screen.steps):
+            steps += 1
+            if person_spoke_last and offset not in code:
+                answers += 1
+            person_spoke_last, is_in_session = False, True
+        elif line.startswith(screen.prompts):
+            person_spoke_last = is_in_session = True
+        elif line and not line.startswith(_CONTINUATIONS):
+            is_in_session = False
+
+        if is_in_session:
+            session_bytes += len(line)
+        else:
+            other_bytes += len(line)
+        offset += len(line) + 1
+    return (answers >= _ANSWERS or steps >= _STEPS) and session_bytes > other_bytes

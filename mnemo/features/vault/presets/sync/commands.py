@@ -7,6 +7,8 @@ from mnemo.core.model.findings import Outcome
 from mnemo.features.vault.presets.sync.delta import session_delta
 from mnemo.features.vault.presets.sync.manifest import Manifest
 from mnemo.features.vault.presets.sync.syncing import sync_session
+from mnemo.features.vault.presets.sync.transcripts.locating import newest_transcript
+from mnemo.features.vault.presets.sync.transcripts.reading import filter_transcript
 from mnemo.features.vault.upkeep import inputs
 from mnemo.frontend.outcomes import apply_option, read_file, upkeep_command
 
@@ -38,4 +40,16 @@ def delta(gate: Gate, session: str, project: str) -> Outcome:
     return session_delta(gate, session, project)
 
 
-COMMANDS = (sync, delta)
+@click.command()
+@click.argument("file", required=False)
+@upkeep_command
+def transcript(gate: Gate, file: str | None) -> Outcome:
+    """Print a session's user messages, edited paths and commands.
+
+    FILE is a transcript of Claude Code or Codex, or - for standard input. By default it is Claude
+    Code's newest for this folder. Secrets are masked.
+    """
+    return filter_transcript(file or newest_transcript(gate))
+
+
+COMMANDS = (sync, delta, transcript)

@@ -7,8 +7,10 @@ from pydantic import Field
 from mnemo.core.engine.gate import Gate
 from mnemo.features.vault.presets.sync.manifest import Manifest
 from mnemo.features.vault.presets.sync.syncing import sync_session
+from mnemo.features.vault.presets.sync.transcripts import locating
+from mnemo.features.vault.presets.sync.transcripts.reading import filter_transcript
 from mnemo.frontend.rendering.data import outcome_data
-from mnemo.frontend.tools import Apply, Result, writes
+from mnemo.frontend.tools import Apply, Result, reads, writes
 
 
 @writes
@@ -26,3 +28,19 @@ def vault_sync(
     # vault, and the digest is the note that sums them up. `review` plans only a draft of the
     # digest, in `_pending`. The audit runs mnemo's checks on the new commit.
     return outcome_data(sync_session(gate, manifest, review=review, commit=commit, apply=apply))
+
+
+@reads
+def vault_transcript(
+    gate: Gate,
+    file: Annotated[
+        str | None,
+        Field(description="In the workspace. By default, Claude Code's newest for this project."),
+    ] = None,
+) -> Result:
+    """Give a session's user messages, edited paths and commands, to write its manifest from."""
+    if file:
+        path = locating.transcript_in_workspace(gate, file)
+    else:
+        path = locating.newest_transcript(gate)
+    return outcome_data(filter_transcript(path))

@@ -1,0 +1,1 @@
+"""Filtering an agent's transcript down to what a manifest is written from."""

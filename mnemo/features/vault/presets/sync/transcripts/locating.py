@@ -1,0 +1,40 @@
+"""Finding the transcript to read."""
+
+import os
+import re
+from pathlib import Path
+
+from mnemo.core.engine.gate import Gate
+from mnemo.core.model.errors import MnemoError
+
+
+def transcript_in_workspace(gate: Gate, written: str) -> str:
+    """Return the real path of a file that an MCP client names, which must be in the workspace."""
+    config = gate.with_its_config(gate.working_tree()).config
+    workspace_root = os.path.realpath(os.path.join(gate.top, config.inputs.root))
+    file = os.path.realpath(os.path.join(gate.top, gate.start, written))
+    if not Path(file).is_relative_to(workspace_root):
+        hint = "leave out `file` for this project's newest one, or run `mnemo vault transcript`"
+        raise MnemoError(f"{written} is outside this workspace", hint)
+    if not os.path.isfile(file):
+        raise MnemoError(f"{written} is not a file")
+    return file
+
+
+def newest_transcript(gate: Gate) -> str:
+    """Return Claude Code's newest transcript for the current folder, or else for the top one."""
+    home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+    folders = []
+    for project in (os.path.join(gate.top, gate.start), gate.top):
+        # It keeps the project `/src/my_app` under `projects/-src-my-app`.
+        folder = Path(home, "projects", re.sub(r"[^A-Za-z0-9]", "-", os.path.realpath(project)))
+        files = [file for file in folder.glob("*.jsonl") if _is_main_session(file)]
+        if files:
+            return str(max(files, key=os.path.getmtime))
+        folders.append(folder)
+    raise MnemoError(f"Claude Code has no transcript in {folders[0]}", "name the file")
+
+
+def _is_main_session(file: Path) -> bool:
+    """Tell a session's transcript from that of an agent which it started."""
+    return file.is_file() and not file.name.startswith("agent-")

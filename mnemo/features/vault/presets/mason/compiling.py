@@ -24,7 +24,13 @@ from mnemo.features.vault.upkeep.plan import CREATE, UPDATE, Plan, planning
 
 
 def compile_day(
-    gate: Gate, date: str | None, extraction: Extraction | None, *, force: bool, apply: bool
+    gate: Gate,
+    date: str | None,
+    extraction: Extraction | None,
+    *,
+    all_points: bool = False,
+    force: bool,
+    apply: bool,
 ) -> Outcome:
     """Merge into the wiki the concepts that an agent extracted from one day's raw captures.
 
@@ -39,7 +45,7 @@ def compile_day(
         if not force and days.is_recorded(day, days.read_meta_json(plan, MANIFEST)):
             return Outcome("Already compiled (unchanged)", data=data | {"already_compiled": True})
         if extraction is None:
-            return briefing(plan, day, data)
+            return briefing(plan, day, data, all_points=all_points)
         if extraction.hash is not None and extraction.hash not in day.hashes:
             hint = f"read it again with `mnemo vault compile {day.date}`"
             raise RefusedError(f"`hash`: {day.date} has changed since it was extracted", hint=hint)

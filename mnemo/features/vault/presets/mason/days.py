@@ -18,6 +18,8 @@ from mnemo.features.vault.upkeep.plan import CREATE, UPDATE, Plan
 # By file, the key under which it lists its days.
 _DAYS_KEY = {MANIFEST: wiki.MANIFEST_DAYS, STATE: wiki.STATE_DAYS}
 _MAX_WAITING_SHOWN = 5
+# In the state's entry for a day, what each chunk was when it was compiled.
+CHUNK_STAMPS = "chunk_stamps"
 
 
 class Day(NamedTuple):
@@ -165,6 +167,12 @@ def waiting_days(plan: Plan) -> list[str]:
     return waiting
 
 
+def chunk_stamp(text: str) -> dict[str, object]:
+    """Return a chunk's length and hash, which later show where the text that it gains begins."""
+    stripped = text.strip()
+    return {"length": len(stripped), "hash": wiki.day_hashes([stripped.encode()])[0]}
+
+
 def record_day(plan: Plan, day: Day, written: Mapping[str, str]) -> None:
     """Mark a day as compiled, with its captures' hash, in the state file and the manifest.
 
@@ -176,6 +184,7 @@ def record_day(plan: Plan, day: Day, written: Mapping[str, str]) -> None:
 
     state_entry = state[wiki.STATE_DAYS].setdefault(day.date, {})
     state_entry.update(stamp, chunk_count=len(day.chunks))
+    state_entry[CHUNK_STAMPS] = {chunk: chunk_stamp(text) for chunk, text in day.chunks.items()}
     write_meta_json(plan, STATE, state | {"last_compile": plan.now})
 
     entry = manifest[wiki.MANIFEST_DAYS].setdefault(day.date, {})

@@ -16,10 +16,14 @@ def vault_compile(
     gate: Gate,
     day: Annotated[str | None, Field(description="YYYY-MM-DD; by default, today.")] = None,
     extraction: Extraction | None = None,
+    all_points: Annotated[
+        bool, Field(description="Give every key point, however large the wiki.")
+    ] = False,
     force: Annotated[bool, Field(description="Compile a day that has not changed.")] = False,
     apply: Apply = False,
 ) -> Result:
     """Give a Memory Mason day's text and the existing concepts, or file an `extraction` of it."""
     # An agent calls this twice. Without `extraction`, it gets the day's captured text, from
     # `_raw/DAY/`. It then passes the concepts that it found there, to be merged into wiki pages.
-    return outcome_data(compile_day(gate, day, extraction, force=force, apply=apply))
+    outcome = compile_day(gate, day, extraction, all_points=all_points, force=force, apply=apply)
+    return outcome_data(outcome)

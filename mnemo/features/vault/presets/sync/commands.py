@@ -15,11 +15,16 @@ from mnemo.frontend.outcomes import apply_option, read_file, upkeep_command
 
 @click.command()
 @click.argument("manifest")
+@click.option(
+    "--accept", multiple=True, metavar="TITLE", help="Apply an item that is held for review."
+)
 @click.option("--review", is_flag=True, help="Stop at the draft.")
 @click.option("--commit", is_flag=True, help="Commit the Markdown, and audit the commit.")
 @apply_option
 @upkeep_command
-def sync(gate: Gate, manifest: str, review: bool, commit: bool, apply: bool) -> Outcome:
+def sync(
+    gate: Gate, manifest: str, accept: tuple[str, ...], review: bool, commit: bool, apply: bool
+) -> Outcome:
     """File a session's tasks and decisions, and its digest.
 
     MANIFEST is a JSON file, or - for standard input.
@@ -28,7 +33,7 @@ def sync(gate: Gate, manifest: str, review: bool, commit: bool, apply: bool) -> 
     # vault, and the digest is the note that sums them up. `review` plans only a draft of the
     # digest, in `_pending`. Without `apply` nothing is written, not even that draft.
     parsed = inputs.parse_input(Manifest, read_file(manifest), manifest)
-    return sync_session(gate, parsed, review=review, commit=commit, apply=apply)
+    return sync_session(gate, parsed, accept=accept, review=review, commit=commit, apply=apply)
 
 
 @click.command()

@@ -58,7 +58,8 @@ class Digest:
         self.path = self._find_path(is_draft=False)
         # The manifest's hash in today's form and in an older mnemo's. The digest may hold either.
         self.fingerprints = fingerprints(manifest)
-        already_applied = plan.workspace.front_matter(self.path).values(SYNCED)
+        self.front_matter = plan.workspace.front_matter(self.path)
+        already_applied = self.front_matter.values(SYNCED)
         self.is_synced = any(fingerprint in already_applied for fingerprint in self.fingerprints)
 
     def _find_path(self, *, is_draft: bool) -> str:
@@ -70,6 +71,11 @@ class Digest:
         month = manifest.ended_at[:7]
         folder = DRAFTS_FOLDER if is_draft else month
         return self._plan.layout.path(f"{projects.SESSIONS}/{folder}/{_file_name(manifest)}")
+
+    def lists_for_review(self, entity: Entity) -> bool:
+        """Tell whether the filed digest, as planned so far, has the entity under "Needs Review"."""
+        note = self._plan.open(self.path)
+        return note is not None and any(review.is_about(line, entity) for line in note.body(REVIEW))
 
     def was_removed(self, entity: Entity) -> bool:
         """Tell whether a person has deleted, renamed or archived the note synced for this entity.

@@ -14,7 +14,7 @@ from mnemo.features.vault.presets.sync.mentions import Linker
 from mnemo.features.vault.presets.sync.reconcile import Reconciler
 from mnemo.features.vault.presets.sync.sessions import Sessions, session_name
 from mnemo.features.vault.presets.sync.standing import SessionFacts, field_of
-from mnemo.features.vault.presets.sync.steps import FIELD_THRESHOLD, Action, Step
+from mnemo.features.vault.presets.sync.steps import Action, Step
 from mnemo.features.vault.presets.sync.vocabulary import first_status
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.moments import Moment, parse_time
@@ -119,8 +119,7 @@ class NoteWriter:
             self._move_created_date_back(note, facts)
         log_lines += self._update_status(step, facts, is_new=is_new)
 
-        may_change_fields = is_new or step.entity.confidence >= FIELD_THRESHOLD
-        if note.front_matter.fields and may_change_fields:
+        if note.front_matter.fields and (is_new or step.may_change_fields):
             log_lines += self._update_fields(note, step, facts)
             log_lines += _add_aliases(note, step.entity, logged)
         elif self._would_change_fields(note, step):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
@@ -11,6 +11,7 @@ from mnemo.core.model.similarity import NEAR_DUPLICATE_TITLE, closest, most_alik
 from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.links import as_stored
 from mnemo.features.vault.presets.sync import projects
+from mnemo.features.vault.presets.sync.accepting import Acceptance
 from mnemo.features.vault.presets.sync.manifest import Entity, Manifest
 from mnemo.features.vault.presets.sync.steps import Action, Step, projects_of
 from mnemo.features.vault.presets.sync.vocabulary import (
@@ -64,17 +65,23 @@ class Reconciler:
     """Matches a manifest's entities with the vault's notes."""
 
     def __init__(
-        self, plan: Plan, manifest: Manifest, was_removed: Callable[[Entity], bool]
+        self,
+        plan: Plan,
+        manifest: Manifest,
+        was_removed: Callable[[Entity], bool],
+        acceptance: Acceptance,
     ) -> None:
         """Index the vault's notes and projects by name, to match the manifest's entities with them.
 
         `was_removed` tells whether an entity's note was written by an earlier sync and then
-        deleted, renamed or archived by a person. Such a note is not created again.
+        deleted, renamed or archived by a person. Such a note is not created again, unless the
+        person now accepts that.
         """
         self._plan = plan
         self._layout = plan.layout
         self._manifest = manifest
         self._was_removed = was_removed
+        self._acceptance = acceptance
         # Both map a slug to note paths: the first by title only, the second by title or alias.
         self._notes_by_title: defaultdict[str, set[str]] = defaultdict(set)
         self._notes_by_name: defaultdict[str, set[str]] = defaultdict(set)
@@ -160,15 +167,16 @@ class Reconciler:
         [note] = notes
         return note
 
-    def steps(self) -> list[Step]:
-        """Decide what the sync does for each entity: create a note, update one, skip it or ask.
+    def steps(self, entities: Container[Entity]) -> list[Step]:
+        """Decide what the sync does for these entities: create a note, update one, skip or ask.
 
         Steps are added for the parent plans and project pages that those notes link to. A new
         project's page comes first, so that it exists when the links to it are written.
         """
         steps = []
         for number, entity in enumerate(self._manifest.entities):
-            steps.append(self._step_for(entity, f"entities[{number}]"))
+            if entity in entities:
+                steps.append(self._step_for(entity, f"entities[{number}]"))
         steps += self._missing_plans([step for step in steps if step.is_applied])
         steps += self._project_pages([step for step in steps if step.is_applied])
 
@@ -218,20 +226,22 @@ class Reconciler:
         project = self._project_of(entity)
         path = self._default_path(entity, project)
         status = stated_status(self._layout, entity, field)
-        step = Step(entity, Action.CREATE, path, status, project)
+        is_accepted = self._acceptance.covers(entity)
+        step = Step(entity, Action.CREATE, path, status, project, is_accepted=is_accepted)
         matches = self._targeted_note(entity, field) or self._exact_matches(step)
 
         # These are only proposed to a person, and never carried out.
         if entity.action in ("move", "rename", "delete"):
             return step._replace(action=Action(entity.action), candidates=matches)
-        if self._is_incidental_tool(entity) and not entity.action and not entity.target_path:
+        is_asked_for = entity.action or entity.target_path or is_accepted
+        if self._is_incidental_tool(entity) and not is_asked_for:
             return step._replace(action=Action.SKIP, reason=_INCIDENTAL_TOOL)
         if len(matches) == 1 and self._is_sure_match(step, matches[0]):
             return step._replace(action=Action.UPDATE, path=matches[0])
 
         insists_on_new_note = entity.action == "create"
         if not insists_on_new_note:
-            if self._was_removed(entity):
+            if self._was_removed(entity) and entity not in self._acceptance.new:
                 return step._replace(action=Action.SKIP, reason=_REMOVED)
             candidates = matches or self._near_matches(step)
             if candidates or entity.action == "ambiguous":

@@ -15,8 +15,10 @@ from mnemo.features.vault.upkeep.notefile import NoteFile
 # Unlike anything that a reviewer would type, so that their lines are told from these.
 _FENCE = "  ~~~~~"
 _QUOTE_MARK = "  ¦"
-# In the digest's front matter, a hash of each entity that has been held.
-_HELD = "held"
+# In the digest's front matter, a hash of each entity that has been held, and of each that a person
+# has accepted.
+HELD = "held"
+ACCEPTED = "accepted"
 _HASH_DIGITS = 11
 _FIELDS_ON_STEP_LINE = {"type", "title", "confidence"}
 
@@ -29,6 +31,8 @@ def step_line(step: Step, name: str, reason: str = "") -> str:
         parts.append(f"turn {entity.evidence_turn}")
     if reason:
         parts.append(reason)
+    elif step.is_accepted:
+        parts.append(ACCEPTED)
     return " · ".join(parts)
 
 
@@ -93,17 +97,17 @@ def list_for_review(
     lost.
     """
     listed = note.body(REVIEW)
-    held_before = note.front_matter.values(_HELD)
+    held_before = note.front_matter.values(HELD)
     held_now = []
     lines = []
     for step, reason in zip(steps, reasons, strict=True):
         if not reason:
             continue
-        entity_hash = _hash(step.entity)
-        held_now.append(entity_hash)
+        held_hash = entity_hash(step.entity)
+        held_now.append(held_hash)
         is_listed = any(is_about(line, step.entity) for line in listed)
         # A person dismisses an item by deleting it.
-        was_dismissed = entity_hash in held_before and not is_listed
+        was_dismissed = held_hash in held_before and not is_listed
         if not was_dismissed:
             lines.append(step_line(step, prose.label(step.entity.title), reason))
             lines += quoted(_field_lines(step.entity))
@@ -112,7 +116,8 @@ def list_for_review(
     note.append(REVIEW, lines, later_headings)
     note.drop_if_empty(REVIEW)
     # By these hashes, a later sync tells a dismissed item from a new one.
-    note.extend(_HELD, held_now)
+    note.extend(HELD, held_now)
+    note.extend(ACCEPTED, [entity_hash(step.entity) for step in steps if step.is_accepted])
 
     leftover_lines = []
     for title, fields in leftover_fields.items():
@@ -127,7 +132,7 @@ def _field_lines(entity: Entity) -> list[str]:
     return [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in given.items()]
 
 
-def _hash(entity: Entity) -> str:
+def entity_hash(entity: Entity) -> str:
     """Return a short id for all that the manifest says of an entity, to store in a digest."""
     return "h" + digest(entity.model_dump_json(exclude_unset=True).encode())[:_HASH_DIGITS]
 

@@ -41,13 +41,20 @@ class Step(NamedTuple):
     candidates: tuple[str, ...] = ()
     # Why it is skipped.
     reason: str = ""
+    # A person has approved it, so it needs no confidence.
+    is_accepted: bool = False
 
     @property
     def is_applied(self) -> bool:
         """Whether the sync carries out this step, rather than leaving it to a person."""
         if self.action not in THRESHOLDS:
             return False
-        return self.is_stub or self.entity.confidence >= THRESHOLDS[self.action]
+        return self.is_accepted or self.is_stub or self.entity.confidence >= THRESHOLDS[self.action]
+
+    @property
+    def may_change_fields(self) -> bool:
+        """Whether the step may change an existing note's aliases, parent, due date or role."""
+        return self.is_accepted or self.entity.confidence >= FIELD_THRESHOLD
 
     @property
     def is_stub(self) -> bool:

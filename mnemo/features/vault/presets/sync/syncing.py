@@ -11,6 +11,7 @@ from mnemo.core.model.findings import Outcome
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.wording import plural, shorten
 from mnemo.features.vault.presets.sync import VAULT_SYNC
+from mnemo.features.vault.presets.sync.accepting import Acceptance
 from mnemo.features.vault.presets.sync.commit import commit_files, require_committable
 from mnemo.features.vault.presets.sync.digest import Digest
 from mnemo.features.vault.presets.sync.manifest import Lenient, Manifest
@@ -31,21 +32,32 @@ _MAX_SUBJECT_LENGTH = 100
 
 
 def sync_session(
-    gate: Gate, manifest: Manifest, *, review: bool, commit: bool, apply: bool
+    gate: Gate,
+    manifest: Manifest,
+    *,
+    accept: Sequence[str] = (),
+    review: bool,
+    commit: bool,
+    apply: bool,
 ) -> Outcome:
     """Write the tasks, decisions and the like from `manifest`, an agent's report, into notes.
 
+    `accept` has the titles of items to apply although they are, or would be, held for review.
     With `review`, only a draft of the note that records the session (its digest) is planned.
     Nothing is written without `apply`. With `commit` the written notes are committed too, except
     private ones: those that git ignores, or that a person has never committed.
     """
     if review and commit:
         raise MnemoError("a review stops at the draft, so there is nothing to commit")
+    if review and accept:
+        raise MnemoError("a review stops at the draft, so there is nothing to accept")
     refuse_secrets(manifest)
     with vault_gate(gate, VAULT_SYNC) as vault, planning(vault, VAULT_SYNC) as plan:
         uncommitted = Uncommitted(plan)
         digest = Digest(plan, manifest, uncommitted.private)
-        if digest.is_synced:
+        acceptance = Acceptance(manifest, accept, digest.front_matter, is_synced=digest.is_synced)
+        if digest.is_synced and not acceptance.new:
+            acceptance.require_known_titles(digest.lists_for_review)
             shown = plan.show(digest.path)
             summary = f"Already synced: {shown}"
             data: dict[str, Any] = {"digest": shown}
@@ -54,13 +66,15 @@ def sync_session(
             # An earlier run wrote the notes, and this one commits them. The indexes that it wrote
             # may list private notes, so they are regenerated without those.
             _refresh_pages(plan, uncommitted, left_out=uncommitted.exclude_from_commit())
-        elif _is_empty(manifest):
+        elif _is_empty(manifest) and not accept:
             return Outcome("Nothing to sync.")
         else:
             if apply and not review:
                 uncommitted.require_no_edits()
-            session = _SessionSync(plan, manifest, digest, uncommitted, commit=commit)
+            session = _SessionSync(plan, manifest, digest, uncommitted, acceptance, commit=commit)
             summary, data = session.run(review=review)
+            # Only the planned digest tells which items a first sync would hold.
+            acceptance.require_known_titles(digest.lists_for_review)
 
         # A file that git ignores is written, but is left out of the files to commit.
         uncommitted.mark_ignored_private(plan.draft.writes)
@@ -123,7 +137,7 @@ def _briefly(outcome: Outcome) -> Outcome:
 
 
 class _SessionSync:
-    """Plans the writes for a manifest that has not been synced before."""
+    """Plans the writes for a new manifest, or for the accepted items of one that is synced."""
 
     def __init__(
         self,
@@ -131,6 +145,7 @@ class _SessionSync:
         manifest: Manifest,
         digest: Digest,
         uncommitted: Uncommitted,
+        acceptance: Acceptance,
         *,
         commit: bool,
     ) -> None:
@@ -143,8 +158,11 @@ class _SessionSync:
         self._manifest = manifest
         self._digest = digest
         self._uncommitted = uncommitted
-        self._reconciler = Reconciler(plan, manifest, digest.was_removed)
-        self._steps = self._reconciler.steps()
+        self._acceptance = acceptance
+        self._reconciler = Reconciler(plan, manifest, digest.was_removed, acceptance)
+        # What an earlier sync of this manifest applied or held stays as it is.
+        entities = acceptance.new if digest.is_synced else manifest.entities
+        self._steps = self._reconciler.steps(entities)
         self._project = self._reconciler.project_name(manifest.project)
         self._applied = [step for step in self._steps if step.is_applied]
         # A note that git ignores is never committed. Mark it now, so that `_left_out` includes it.
@@ -184,6 +202,7 @@ class _SessionSync:
         plan = self._plan
         for step in self._applied:
             plan.save(step.path, self._writer.note_for(step), self._manifest.end_day)
+        self._acceptance.require_applied(plan.layout, self._steps + self._writer.held)
         created = [step.path for step in self._applied if step.action == Action.CREATE]
         # An existing `[[Kiln]]` gets its full path if a new note of that name makes it ambiguous.
         pin_older_links(plan, created)

@@ -17,6 +17,10 @@ from mnemo.frontend.tools import Apply, Result, reads, writes
 def vault_sync(
     gate: Gate,
     manifest: Manifest,
+    accept: Annotated[
+        list[str] | None,
+        Field(description="The titles of held items that the user has approved, to apply them."),
+    ] = None,
     review: Annotated[bool, Field(description="Stop at the draft.")] = False,
     commit: Annotated[
         bool, Field(description="Commit the Markdown, and audit the commit.")
@@ -27,7 +31,10 @@ def vault_sync(
     # The manifest is an agent's account of one working session. Its items become notes in the
     # vault, and the digest is the note that sums them up. `review` plans only a draft of the
     # digest, in `_pending`. The audit runs mnemo's checks on the new commit.
-    return outcome_data(sync_session(gate, manifest, review=review, commit=commit, apply=apply))
+    outcome = sync_session(
+        gate, manifest, accept=accept or (), review=review, commit=commit, apply=apply
+    )
+    return outcome_data(outcome)
 
 
 @reads

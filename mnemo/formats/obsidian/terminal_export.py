@@ -1,13 +1,8 @@
-"""Recognising an agent's session as its terminal showed it.
+"""Recognising an agent's session as its terminal showed it: `> a prompt`, then `⏺ a step`."""
 
-> fit the damper
-
-⏺ Bash(make)
-  ⎿  ok
-"""
-
-from collections.abc import Container
 from typing import NamedTuple
+
+from mnemo.core.model.spans import Spans
 
 
 class _Screen(NamedTuple):
@@ -34,10 +29,10 @@ _CONTINUATIONS = _marks(" ", "\t", "\u00a0", "⎿", "╭", "│", "╰", "─")
 _ANSWERS, _STEPS = 3, 12
 
 
-def is_terminal_export(utf8: bytes, start: int = 0, code: Container[int] = ()) -> bool:
+def is_terminal_export(utf8: bytes, start: int = 0, code: Spans | None = None) -> bool:
     """Tell whether most of the text after `start` is an agent's session, and more than an excerpt.
 
-    `code` has the offsets in code blocks, where only a long session counts.
+    `code` has the spans of code blocks, where only a long session counts.
     """
     for screen in _SCREENS:
         if any(sign in utf8 for sign in screen.signs) and _fills(screen, utf8, start, code):
@@ -45,7 +40,7 @@ def is_terminal_export(utf8: bytes, start: int = 0, code: Container[int] = ()) -
     return False
 
 
-def _fills(screen: _Screen, utf8: bytes, start: int, code: Container[int]) -> bool:
+def _fills(screen: _Screen, utf8: bytes, start: int, code: Spans | None) -> bool:
     """Tell whether a text is mostly a session as this agent draws it."""
     steps = answers = session_bytes = other_bytes = 0
     person_spoke_last = is_in_session = False
@@ -53,7 +48,8 @@ def _fills(screen: _Screen, utf8: bytes, start: int, code: Container[int]) -> bo
     for line in utf8[start:].split(b"\n"):
         if line.startswith(screen.steps):
             steps += 1
-            if person_spoke_last and offset not in code:
+            is_in_code = code is not None and offset in code
+            if person_spoke_last and not is_in_code:
                 answers += 1
             person_spoke_last, is_in_session = False, True
         elif line.startswith(screen.prompts):

@@ -13,8 +13,12 @@ from mnemo.features.vault.presets.sync.hygiene import observations
 from mnemo.features.vault.presets.sync.manifest import Entity, GitWork, Manifest
 from mnemo.features.vault.presets.sync.mentions import Linker
 from mnemo.features.vault.presets.sync.sessions import SYNCED, fingerprints, session_name
+from mnemo.features.vault.presets.sync.standing import items_of
 from mnemo.features.vault.presets.sync.steplines import REVIEW, STEP_LINE
 from mnemo.features.vault.presets.sync.steps import Step
+from mnemo.features.vault.presets.sync.templates import sections
+from mnemo.features.vault.presets.sync.templates.library import Content, Templates
+from mnemo.features.vault.presets.sync.templates.placeholders import Filling, words
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.moments import parse_time, parse_time_or_none
 from mnemo.features.vault.upkeep.naming import slug
@@ -33,6 +37,10 @@ _UNCOMMITTED = "Left Uncommitted"
 _HYGIENE = "Vault Hygiene Observations"
 _ORDER = (_SUMMARY, _APPLIED, REVIEW, _NOT_APPLIED, COMMITS, _CHANGED, _UNCOMMITTED, _HYGIENE)
 
+_TEMPLATE = "session-digest"
+# No template's default may stand in these fields.
+_SET_BY_SYNCS = ("applied_at", SYNCED, review.HELD, review.ACCEPTED, "id")
+
 # What only a draft has.
 _PROPOSED = "Proposed"
 _INSTRUCTIONS = "Apply Instructions"
@@ -44,7 +52,9 @@ _HOW_TO_APPLY = (
 class Digest:
     """The note that records what one session's syncs did. It may not exist yet."""
 
-    def __init__(self, plan: Plan, manifest: Manifest, private: Container[str]) -> None:
+    def __init__(
+        self, plan: Plan, manifest: Manifest, private: Container[str], templates: Templates
+    ) -> None:
         """Locate the digest, the note that records a session's syncs, and its draft for review.
 
         `manifest` is the agent's JSON report of the session. `is_synced` tells whether this very
@@ -54,6 +64,7 @@ class Digest:
         self._plan = plan
         self._manifest = manifest
         self._private = private
+        self._templates = templates
         self.draft_path = self._find_path(is_draft=True)
         self.path = self._find_path(is_draft=False)
         # The manifest's hash in today's form and in an older mnemo's. The digest may hold either.
@@ -118,8 +129,8 @@ class Digest:
                 lines += NoteFile(path, workspace.text(path).decode()).body(_APPLIED)
         return lines
 
-    def _open_or_create(self, path: str, project: str) -> NoteFile:
-        """Return the digest at `path`, or a new draft that has only front matter and a title."""
+    def _open_or_create(self, path: str, project: str, summary: list[str]) -> NoteFile:
+        """Return the digest at `path`, or else a new draft, from the vault's template if any."""
         if existing := self._plan.open(path):
             return existing
         manifest = self._manifest
@@ -139,14 +150,26 @@ class Digest:
             "updated": manifest.end_day,
             "tags": tags,
         }
+        title = f"{manifest.end_day} {session_name(manifest.session_id)}"
+        fillings = {
+            "title": words(title),
+            "project-slug": words(slug(project)),
+            "summary": Filling(prose.title(manifest.summary), summary),
+        }
+        own_fields = fields | dict.fromkeys(_SET_BY_SYNCS, "")
+        content = Content(f"# {title}", own_fields, fillings, (*_ORDER, _PROPOSED, _INSTRUCTIONS))
+        if started := self._templates.start(path, [_TEMPLATE], content):
+            if "summary" not in started.filled_names:
+                sections.add_opening(started.note, summary)
+            return started.note
         filled_fields = {key: value for key, value in fields.items() if value}
-        title = f"# {manifest.end_day} {session_name(manifest.session_id)}"
-        return NoteFile.new(self._plan.show(path), filled_fields, title)
+        return NoteFile.new(self._plan.show(path), filled_fields, content.heading)
 
     def write_draft(self, project: str, steps: Sequence[Step], previews: Sequence[str]) -> None:
         """Write the draft for a person to review: each step, with a preview of its text."""
-        note = self._open_or_create(self.draft_path, project)
-        _add_to_summary(note, prose.paragraphs(self._manifest.summary))
+        summary = prose.paragraphs(self._manifest.summary)
+        note = self._open_or_create(self.draft_path, project, summary)
+        _add_to_summary(note, summary)
         lines = []
         for step, preview in zip(steps, previews, strict=True):
             name = f"`{self._plan.layout.relative(step.path)}`"
@@ -163,13 +186,14 @@ class Digest:
         digest and loses its previews, but what a reviewer added to it stays.
         """
         self._promote_draft()
-        note = self._open_or_create(self.path, project)
+        paragraphs = prose.paragraphs(self._manifest.summary)
+        summary = [linker.with_mentions_linked(text, self.path) for text in paragraphs]
+        note = self._open_or_create(self.path, project, summary)
         for heading in (_PROPOSED, _INSTRUCTIONS):
             note.replace_generated(heading, [], _is_generated_draft_line)
             note.drop_if_empty(heading)
         self._mark_applied(note)
-        paragraphs = prose.paragraphs(self._manifest.summary)
-        _add_to_summary(note, [linker.with_mentions_linked(text, self.path) for text in paragraphs])
+        _add_to_summary(note, summary)
         self._add_steps(note, steps, linker)
         remarks = [f"- {prose.escaped_line(remark)}" for remark in self._plan.remarks]
         _add_new_lines(note, _NOT_APPLIED, remarks)
@@ -235,7 +259,7 @@ class Digest:
         """List the empty, unlinked and misdated notes in the digest, unless it has that list."""
         note = self._plan.open(self.path)
         assert note is not None
-        if note.section(_HYGIENE) is None:
+        if not items_of(note, _HYGIENE):
             note.append(_HYGIENE, observations(self._plan, self._private))
         self._plan.save(self.path, note)
 
@@ -257,7 +281,7 @@ def _headings_after(heading: str) -> Sequence[str]:
 def _add_to_summary(note: NoteFile, paragraphs: list[str]) -> None:
     """Add to a digest's summary the paragraphs that the digest does not have yet."""
     for paragraph in prose.new_blocks(paragraphs, note.lines):
-        note.append(_SUMMARY, [paragraph])
+        note.append(_SUMMARY, [paragraph], _headings_after(_SUMMARY))
 
 
 def _add_new_lines(note: NoteFile, heading: str, lines: Sequence[str]) -> None:

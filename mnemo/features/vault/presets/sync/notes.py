@@ -11,39 +11,18 @@ from mnemo.features.vault.presets.sync.logbook import (
 )
 from mnemo.features.vault.presets.sync.manifest import Entity, Manifest
 from mnemo.features.vault.presets.sync.mentions import Linker
+from mnemo.features.vault.presets.sync.newnotes import NoteStarter, append_only_lists, descriptions
 from mnemo.features.vault.presets.sync.reconcile import Reconciler
 from mnemo.features.vault.presets.sync.sessions import Sessions, session_name
 from mnemo.features.vault.presets.sync.standing import SessionFacts, field_of
 from mnemo.features.vault.presets.sync.steps import Action, Step
+from mnemo.features.vault.presets.sync.templates.library import Templates
 from mnemo.features.vault.presets.sync.vocabulary import first_status
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.moments import Moment, parse_time
 from mnemo.features.vault.upkeep.naming import slug
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.features.vault.upkeep.plan import Plan
-from mnemo.rewriting.yamltext import Value
-
-
-def _descriptions(entity: Entity) -> list[str]:
-    """Return the paragraphs of an entity's summary and description."""
-    return prose.paragraphs(entity.summary or "") + prose.paragraphs(entity.description or "")
-
-
-def _append_only_lists(entity: Entity) -> dict[str, list[str]]:
-    """Return, by heading, the entity's items for the lists that sessions only ever add to."""
-    lists = {
-        "Rationale": prose.paragraphs(entity.rationale or ""),
-        "Alternatives considered": [
-            prose.escaped_line(text) for text in entity.alternatives_considered
-        ],
-        "Files touched": [prose.code(path) for path in entity.files_touched if path.strip()],
-        "Not known": [prose.escaped_line(gap) for gap in entity.gaps],
-    }
-    filled = {}
-    for heading, items in lists.items():
-        if any(items):
-            filled[heading] = [item for item in items if item]
-    return filled
 
 
 def _replacing_lists(entity: Entity) -> dict[str, list[str]]:
@@ -78,7 +57,12 @@ class NoteWriter:
     """Applies a session's steps to their notes."""
 
     def __init__(
-        self, plan: Plan, manifest: Manifest, reconciler: Reconciler, linker: Linker
+        self,
+        plan: Plan,
+        manifest: Manifest,
+        reconciler: Reconciler,
+        linker: Linker,
+        templates: Templates,
     ) -> None:
         """Prepare to write what `manifest`, an agent's report of one work session, says into notes.
 
@@ -89,6 +73,7 @@ class NoteWriter:
         self._manifest = manifest
         self._reconciler = reconciler
         self._linker = linker
+        self._starter = NoteStarter(plan, manifest, linker, templates)
         self._sessions = Sessions(plan.draft.workspace)
         # What the session says is dated by its end, and not by when it is synced.
         self._session_end = Moment(
@@ -107,7 +92,7 @@ class NoteWriter:
         """
         existing = self._plan.open(step.path)
         is_new = existing is None
-        note = existing or self._new_note(step)
+        note = existing or self._starter.new_note(step, self._project_link(step))
         facts = SessionFacts(self._plan.history, self._sessions, step.path, note, self._session_end)
         # What earlier syncs of this session have logged.
         logged = facts.log.lines_of_session(self._session_end.source)
@@ -135,31 +120,6 @@ class NoteWriter:
         # Tell the user of each value, such as the status, that lost to a later session or edit.
         for fact in facts.overruled:
             self._remark(step, f"kept its {fact.lower()}, on a word newer than this session")
-        return note
-
-    def _new_note(self, step: Step) -> NoteFile:
-        """Build the note for an entity that has none, as yet without a log."""
-        entity = step.entity
-        title = prose.title(entity.title)
-        tags: list[str] = [entity.type]
-        if slug(step.project):
-            tags.append(slug(step.project))
-        fields: dict[str, Value] = {
-            "type": entity.type,
-            "title": title,
-            "status": step.status or first_status(entity, self._manifest.mode),
-            "created": self._session_end.day,
-            "updated": self._session_end.day,
-            "project": self._project_link(step),
-            "tags": tags,
-            "session_id": self._manifest.session_id,
-        }
-        filled_fields = {key: value for key, value in fields.items() if value}
-        body = self._linker.with_mentions_linked(_new_body(entity), step.path)
-        heading = f"# {prose.escaped_line(title)}"
-        note = NoteFile.new(self._plan.show(step.path), filled_fields, heading, body)
-        if step.is_stub:
-            note.set_source("auto_extracted", "true")
         return note
 
     def _move_created_date_back(self, note: NoteFile, facts: SessionFacts) -> None:
@@ -257,17 +217,6 @@ class NoteWriter:
         self._plan.remarks.append(f"“{prose.title(step.entity.title)}”: {remark}.")
 
 
-def _new_body(entity: Entity) -> str:
-    """Return a new note's text: the entity's description or role, then a section for each list."""
-    blocks = _descriptions(entity)
-    if not blocks:
-        blocks = prose.paragraphs(entity.role or "")
-    for heading, items in _append_only_lists(entity).items():
-        blocks.append(f"## {heading}")
-        blocks.append("\n".join(f"- {item}" for item in items))
-    return "\n\n".join(blocks)
-
-
 def _add_aliases(note: NoteFile, entity: Entity, logged: list[str]) -> list[str]:
     """Add the entity's new aliases to the note's front matter, and return the lines to log.
 
@@ -294,8 +243,8 @@ def _texts_missing_from(note: NoteFile, step: Step) -> list[str]:
     rewrites an existing note's prose, so these texts go into its Session Log.
     """
     entity = step.entity
-    texts = prose.new_blocks(_descriptions(entity), note.lines)
-    for heading, items in _append_only_lists(entity).items():
+    texts = prose.new_blocks(descriptions(entity), note.lines)
+    for heading, items in append_only_lists(entity).items():
         for item in prose.new_blocks(items, note.lines):
             texts.append(f"{heading}: {item}")
     # The step has no status if the entity's type has none, as for a person.

@@ -93,10 +93,18 @@ class PageWriter:
     def _title(self, path: str) -> str:
         """Return what to call a note: a digest's first sentence, or its title, or its file name."""
         if path in self._digests:
-            first_sentence = prose.first_sentence_of(self._workspace.masked_text(path))
+            first_sentence = prose.first_sentence_of(self._from_summary_on(path))
             if first_sentence:
                 return first_sentence
         return self._workspace.front_matter(path).text("title") or paths.stem(path)
+
+    def _from_summary_on(self, digest: str) -> bytes:
+        """Return a digest's text without what its template may have put above the summary."""
+        text = self._workspace.masked_text(digest)
+        for heading in self._workspace.note(digest).headings:
+            if heading.text == "Summary":
+                return text[heading.start :]
+        return text
 
     def write(
         self,

@@ -21,6 +21,7 @@ from mnemo.features.vault.presets.sync.pages import refresh_projects
 from mnemo.features.vault.presets.sync.reconcile import Reconciler
 from mnemo.features.vault.presets.sync.review import held_because
 from mnemo.features.vault.presets.sync.steps import Action, Step, projects_of
+from mnemo.features.vault.presets.sync.templates.library import Templates
 from mnemo.features.vault.presets.sync.uncommitted import Uncommitted
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.inputs import refuse_secrets
@@ -54,7 +55,8 @@ def sync_session(
     refuse_secrets(manifest)
     with vault_gate(gate, VAULT_SYNC) as vault, planning(vault, VAULT_SYNC) as plan:
         uncommitted = Uncommitted(plan)
-        digest = Digest(plan, manifest, uncommitted.private)
+        templates = Templates(plan, manifest.ended_at)
+        digest = Digest(plan, manifest, uncommitted.private, templates)
         acceptance = Acceptance(manifest, accept, digest.front_matter, is_synced=digest.is_synced)
         if digest.is_synced and not acceptance.new:
             acceptance.require_known_titles(digest.lists_for_review)
@@ -71,7 +73,9 @@ def sync_session(
         else:
             if apply and not review:
                 uncommitted.require_no_edits()
-            session = _SessionSync(plan, manifest, digest, uncommitted, acceptance, commit=commit)
+            session = _SessionSync(
+                plan, manifest, digest, uncommitted, acceptance, templates, commit=commit
+            )
             summary, data = session.run(review=review)
             # Only the planned digest tells which items a first sync would hold.
             acceptance.require_known_titles(digest.lists_for_review)
@@ -146,6 +150,7 @@ class _SessionSync:
         digest: Digest,
         uncommitted: Uncommitted,
         acceptance: Acceptance,
+        templates: Templates,
         *,
         commit: bool,
     ) -> None:
@@ -159,6 +164,7 @@ class _SessionSync:
         self._digest = digest
         self._uncommitted = uncommitted
         self._acceptance = acceptance
+        self._templates = templates
         self._reconciler = Reconciler(plan, manifest, digest.was_removed, acceptance)
         # What an earlier sync of this manifest applied or held stays as it is.
         entities = acceptance.new if digest.is_synced else manifest.entities
@@ -172,7 +178,7 @@ class _SessionSync:
             # A committed page must not name a note that stays behind.
             self._left_out = uncommitted.exclude_from_commit()
         self._linker = Linker(plan, _notes_by_name(self._steps), self._left_out)
-        self._writer = NoteWriter(plan, manifest, self._reconciler, self._linker)
+        self._writer = NoteWriter(plan, manifest, self._reconciler, self._linker, templates)
 
     def run(self, *, review: bool) -> tuple[str, dict[str, Any]]:
         """Plan the sync, or only its draft. Return its summary, and its data for `--json`."""
@@ -196,6 +202,7 @@ class _SessionSync:
         """Plan a draft digest that previews each step, and leave the notes alone."""
         previews = [self._preview(step) for step in self._steps]
         self._digest.write_draft(self._project, self._steps, previews)
+        self._templates.unlink_dead_links(self._left_out)
 
     def _plan_notes_and_pages(self) -> None:
         """Plan a sync's writes: the notes, the session's record (its digest) and the indexes."""
@@ -209,6 +216,8 @@ class _SessionSync:
         # `held` has the field changes, such as a due date, that were left for a person to review.
         self._digest.write_filed(self._project, self._steps + self._writer.held, self._linker)
         _refresh_pages(plan, self._uncommitted, self._left_out)
+        # A template may link to a page that has only now been made, such as a brief.
+        self._templates.unlink_dead_links(self._left_out)
         # This lists flaws such as a note that nothing links to, so it must see the new indexes.
         self._digest.add_hygiene_observations()
 

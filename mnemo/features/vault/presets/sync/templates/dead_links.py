@@ -1,0 +1,43 @@
+"""Turning into words those of a template's links that lead nowhere."""
+
+import re
+from collections.abc import Callable, Container
+
+from mnemo.core.model.spans import Spans
+from mnemo.core.refs.kind import resolve
+from mnemo.features.vault import links
+from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.plan import Plan
+from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN
+
+_LINK = re.compile(rf"{WIKILINK_PATTERN}|!?\[(?P<words>[^\]\n]*)\]\([^)\n]*\)".encode())
+
+
+def without_dead_links(
+    plan: Plan, path: str, is_from_template: Callable[[str], bool], left_out: Container[str]
+) -> str:
+    """Return a planned note's text with its template's dead links as words, and no dead embed.
+
+    A link to a note that is `left_out` of the commit counts as dead.
+    """
+    workspace = plan.workspace
+    dead = []
+    for link in links.links_in(workspace, path):
+        if is_from_template(link.text):
+            resolution = resolve(workspace, path, link)
+            if resolution.dangles or resolution.file in left_out:
+                dead.append((link.start, link.end))
+    dead_spans = Spans(dead)
+
+    def replace(link: re.Match[bytes]) -> bytes:
+        if not any(offset in dead_spans for offset in range(*link.span())):
+            return link[0]
+        if link[0].startswith(b"!"):
+            return b""
+        if link["words"] is not None:
+            return link["words"]
+        return prose.unlinked(link[0].decode()).encode()
+
+    text = _LINK.sub(replace, workspace.text(path)).decode()
+    # An embed that stood alone leaves an empty paragraph.
+    return re.sub(r"\n{3,}", "\n\n", text).rstrip("\n") + "\n"

@@ -43,12 +43,20 @@ def is_terminal_export(utf8: bytes, start: int = 0, code: Spans | None = None) -
 def _fills(screen: _Screen, utf8: bytes, start: int, code: Spans | None) -> bool:
     """Tell whether a text is mostly a session as this agent draws it."""
     steps = answers = session_bytes = other_bytes = 0
+    # Each code block is a quotation of its own, so only the longest counts.
+    steps_in_block = longest_block = 0
     person_spoke_last = is_in_session = False
     offset = start
     for line in utf8[start:].split(b"\n"):
+        is_in_code = code is not None and offset in code
+        if not is_in_code:
+            steps_in_block = 0
         if line.startswith(screen.steps):
-            steps += 1
-            is_in_code = code is not None and offset in code
+            if is_in_code:
+                steps_in_block += 1
+            else:
+                steps += 1
+            longest_block = max(longest_block, steps_in_block)
             if person_spoke_last and not is_in_code:
                 answers += 1
             person_spoke_last, is_in_session = False, True
@@ -62,4 +70,5 @@ def _fills(screen: _Screen, utf8: bytes, start: int, code: Spans | None) -> bool
         else:
             other_bytes += len(line)
         offset += len(line) + 1
-    return (answers >= _ANSWERS or steps >= _STEPS) and session_bytes > other_bytes
+    is_long = answers >= _ANSWERS or steps + longest_block >= _STEPS
+    return is_long and session_bytes > other_bytes

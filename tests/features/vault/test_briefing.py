@@ -78,5 +78,7 @@ def test_a_large_wiki_gives_the_points_nearest_to_the_day(repo):
     text, data = briefed(repo)
     shown = {known["title"] for known in data["concepts"] if known["key_points"]}
     assert len(data["concepts"]) == 62 and len(shown) < 45 and shown >= {"Yard", "Zinc"}
+    assert [known["title"] for known in data["concepts"][:2]] == ["Zinc", "Yard"]
+    assert text.count("] About ") == len(shown)
     assert f"Left out the key points of the {62 - len(shown)} concepts" in text
     assert all(known["key_points"] for known in briefed(repo, "--all-points")[1]["concepts"])

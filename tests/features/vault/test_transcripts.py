@@ -208,6 +208,7 @@ FINDINGS = "The damper sticks when it is cold, so the agent's first two attempts
         ("A.md", "› fit it\n\n• Ran make\n  └ ok\n\n" * 3, True),
         ("A.md", FINDINGS + EXCHANGE * 2, False),
         ("A.md", f"It went:\n\n```\n{EXCHANGE * 3}```\n", False),
+        ("A.md", f"## Oddity\n\n```\n{EXCHANGE * 3}```\n\n" * 5, False),
         ("A.md", (FINDINGS + EXCHANGE) * 12, False),
         ("A.md", "> A saying.\n\n● A bullet from a word processor.\n\n" * 12, False),
     ],

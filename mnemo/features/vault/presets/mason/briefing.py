@@ -92,8 +92,12 @@ def _concept_lines(concepts: list[KnownConcept]) -> Iterator[str]:
     yield f"\n--- {plural(len(concepts), 'existing concept')}"
     for concept in concepts:
         names = " / ".join((concept.title, *concept.aliases))
-        yield f"{concept.path}: {names} [{', '.join(concept.tags)}] {concept.summary}"
-        for point in concept.key_points or ():
+        listed = f"{concept.path}: {names} [{', '.join(concept.tags)}]"
+        if concept.key_points is None:
+            yield listed
+            continue
+        yield f"{listed} {concept.summary}"
+        for point in concept.key_points:
             yield f"  - {point}"
 
 

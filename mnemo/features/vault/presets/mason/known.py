@@ -53,17 +53,18 @@ def known_concepts(plan: Plan) -> list[KnownConcept]:
 
 
 def within_budget(concepts: list[KnownConcept], text: str) -> list[KnownConcept]:
-    """Return the concepts, with key points only for as many as fit of those nearest to `text`."""
+    """Return the concepts, nearest to `text` first, with key points for as many as there is room.
+
+    The order matters over MCP, which gives a long answer in pages.
+    """
     room = _POINTS_BUDGET
-    left_out = set()
-    for concept in _nearest_first(concepts, text):
-        size = sum(map(len, concept.key_points or ()))
-        if size and room <= 0:
-            left_out.add(concept.path)
-        room -= size
     fitted = []
-    for concept in concepts:
-        fitted.append(concept._replace(key_points=None) if concept.path in left_out else concept)
+    for concept in _nearest_first(concepts, text):
+        if room <= 0 and concept.key_points:
+            fitted.append(concept._replace(key_points=None))
+        else:
+            fitted.append(concept)
+            room -= sum(map(len, concept.key_points or ()))
     return fitted
 
 

@@ -10,6 +10,8 @@ from mnemo.core.model.errors import MnemoError
 
 def transcript_in_workspace(gate: Gate, written: str) -> str:
     """Return the real path of a file that an MCP client names, which must be in the workspace."""
+    if "\0" in written:
+        raise MnemoError("`file` holds a NUL, which no path does")
     config = gate.with_its_config(gate.working_tree()).config
     workspace_root = os.path.realpath(os.path.join(gate.top, config.inputs.root))
     file = os.path.realpath(os.path.join(gate.top, gate.start, written))

@@ -83,6 +83,9 @@ created: 2026-05-26
         ('```js\nf("{{title}}")\n```', '```js\nf("Fire")\n```'),
         ('```js\nf("{{summary}}")\n```', ""),
         ("[[Kiln]] [[No|A]] [B](no.md) [[Kiln#No]]![[no.png]]", "[[Kiln]] A B Kiln"),
+        ("[A][a]\n\n[a]: no.md", "A\n\n[a]: no.md"),
+        ("* Good, because {argument}\nFor [FEATURE NAME] only\nBy ${who} now", ""),
+        ("$x_{n}$ [[AGENT_BRIEF|READ]]", "$x_{n}$ [[AGENT_BRIEF|READ]]"),
         ("[[AGENT_BRIEF]]", "[[AGENT_BRIEF]]"),
     ],
 )

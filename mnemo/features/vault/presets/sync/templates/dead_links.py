@@ -10,7 +10,9 @@ from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.plan import Plan
 from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN
 
-_LINK = re.compile(rf"{WIKILINK_PATTERN}|!?\[(?P<words>[^\]\n]*)\]\([^)\n]*\)".encode())
+# `[words](address)`, `[words][label]`, or the `[label]: address` of that.
+_MARKDOWN_LINK = r"!?\[(?P<words>[^\]\n]*)\](?:\([^)\n]*\)|\[[^\]\n]*\]|(?P<definition>: .*))"
+_LINK = re.compile(f"{WIKILINK_PATTERN}|{_MARKDOWN_LINK}".encode())
 
 
 def without_dead_links(
@@ -32,7 +34,7 @@ def without_dead_links(
     def replace(link: re.Match[bytes]) -> bytes:
         if not any(offset in dead_spans for offset in range(*link.span())):
             return link[0]
-        if link[0].startswith(b"!"):
+        if link[0].startswith(b"!") or link["definition"]:
             return b""
         if link["words"] is not None:
             return link["words"]

@@ -21,10 +21,18 @@ _VARIABLE = re.compile(
     r"\{\{(?P<variable>[^{}\n]*)\}\}"
     r"|<%[-_]?(?P<is_code>\*)?[=+~]?(?P<script>(?s:.*?))(?:-%>\n?|_%>\s*|%>)"
 )
-# What a person is to write over: `<one paragraph>`, or `[Describe it]` alone on its line.
+# What a person is to write over, in other forms than `<one paragraph>`.
+_TO_WRITE_OVER = (
+    # `{short title}` or `${name}`, but not LaTeX's `x_{n}`, nor YAML's `{key: value}`.
+    r"(?<![\w\\^}])\$?\{(?!\w+: )[^\W\d][^{}\n]*\}",
+    # `[Describe it]`, alone on its line.
+    r"(?m:(?:^|(?<=^- )|(?<=^- \[ \] ))\[[^\W\d][^\[\]\n]+\]$)",
+    # `[FEATURE NAME]`, but no link.
+    r"(?<![\[\]])\[[A-Z][A-Z_ ]{3,}\](?![(\[:])",
+)
 _INSTRUCTION = re.compile(
     rf"{CODE_BLOCK}|{CODE_SPAN}|(?<!\]\()<(?P<tag>[^\W\d][\w-]*+)[^<>=@\n]*>"
-    r"|(?m:(?:^|(?<=^- )|(?<=^- \[ \] ))\[(?P<bracketed>[^\W\d][^\[\]\n]+)\]$)"
+    rf"|(?P<bracketed>{'|'.join(_TO_WRITE_OVER)})"
 )
 _TAGS_WITH_NO_END = ("br", "hr", "http", "https")
 _STRING = re.compile(r"""(["'])([^"'\\]*)\1""")

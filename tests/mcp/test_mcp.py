@@ -52,7 +52,7 @@ CALLS = {
 }
 VAULT_TOOLS = [
     f"vault_{name}"
-    for name in ("status", "read", "patch", "refresh", "log", "compile", "sync", "gc")
+    for name in ("status", "read", "patch", "refresh", "log", "compile", "sync", "gc", "transcript")
 ]
 VAULT_TOOLS += ["vault_read_receipt", "vault_receipt_close", "vault_patch_new", "vault_eval"]
 READ_ONLY = {
@@ -66,6 +66,7 @@ READ_ONLY = {
     "vault_status",
     "vault_read",
     "vault_eval",
+    "vault_transcript",
     "check",
     "validate_workspace",
 }
@@ -188,6 +189,7 @@ def test_every_vault_tool(repo):
         "R.md": "---\ntype: read-receipt\nno_durable_memory: Only looked\n---\n",
         "memory/MEMORY.md": "",
         "memory/m.md": "x",
+        "t.jsonl": '{"type": "user", "message": {"content": "Fire it"}}\n',
     }
     repo.commit(config("memory-mason") | files)
     extraction = {"concepts": [{"title": "Gas", "summary": "It heats."}]}
@@ -197,6 +199,7 @@ def test_every_vault_tool(repo):
         "vault_read": {"query": "gas"},
         "vault_refresh": {},
         "vault_log": {"operation": "lint", "text": "Clean"},
+        "vault_transcript": {"file": "t.jsonl"},
         "vault_patch": {"file": "P.md", "apply": True},
         "vault_patch_new": {"target": "Kiln", "section": "Notes", "text": "Flue."},
         "vault_read_receipt": {"query": "gas"},
@@ -207,9 +210,11 @@ def test_every_vault_tool(repo):
     outside = [
         ("vault_gc", {"action": "report", "memory_dir": ".."}),
         ("vault_patch", {"file": "../P.md"}),
+        ("vault_transcript", {"file": "../t.jsonl"}),
         ("graph", {"topic": ".."}),
     ]
     (repo.root.parent / "MEMORY.md").touch()
+    (repo.root.parent / "t.jsonl").write_text(files["t.jsonl"])
 
     async def conversation(client):
         schemas = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
@@ -217,7 +222,8 @@ def test_every_vault_tool(repo):
             name: await client.call_tool(name, arguments) for name, arguments in calls.items()
         }
         repo.commit(config("vault-sync"))
-        arguments = {"manifest": manifest(entity("Buy clay")), "apply": True, "commit": True}
+        arguments = {"manifest": manifest(entity("Buy clay", confidence=0.5)), "apply": True}
+        arguments |= {"accept": ["Buy clay"], "commit": True}
         results["vault_sync"] = await client.call_tool("vault_sync", arguments)
         return schemas, results, [await client.call_tool(*call) for call in outside]
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from benchmark.workspaces import commit, git, prose
 
 _DATES = "created: 2026-05-04\nupdated: 2026-05-04"
+_SESSION_LOG = "\n## Session Log\n\n### 2026-05-04 17:30 — session-s-1\n\n- Status: done.\n"
 _NOTES_PER_SOURCE = 10
 _NOTES_PER_DAY = 50
 
@@ -21,6 +22,7 @@ class Kind(NamedTuple):
     fields: Callable[[int], str]
     # Gives the files that are no notes, for a vault of so many notes.
     others: Callable[[int], dict[str, str]] = lambda _: {}
+    ending: str = ""
 
 
 def note_path(number: int) -> str:
@@ -61,7 +63,8 @@ KINDS = {
     "vault-sync": Kind(
         'preset = "vault-sync"',
         lambda number: f"20 - Projects/Kiln {number // 250}/Tasks/Note {number}.md",
-        lambda number: f"type: task\nstatus: {'done' if number % 5 else 'todo'}\n{_DATES}",
+        lambda _: f"type: task\nstatus: done\n{_DATES}",
+        ending=_SESSION_LOG,
     ),
 }
 
@@ -95,5 +98,5 @@ def _note(chance: random.Random, number: int, notes: int, kind: Kind) -> str:
         f"{prose(chance, 50)} See [[{plain}]] and [[{labelled}|another]].\n\n"
         f"## Details\n\n{prose(chance, 60)} {prose(chance, 8)} ^claim\n\n"
         f"- [[{to_heading}#Details]]\n- [[{by_path}]]\n\n"
-        f"![[{embedded}#^claim]]\n\n{prose(chance, 50)}\n"
+        f"![[{embedded}#^claim]]\n\n{prose(chance, 50)}\n{kind.ending}"
     )

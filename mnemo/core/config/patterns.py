@@ -63,7 +63,10 @@ class Patterns:
         if path in self._listed or path.startswith(self._folder_prefixes):
             return True
         # Every match contains the glob's `literal` part, so most paths need no compiled glob.
-        return any(literal in path and _matcher(glob)(path) for literal, glob in self._globs)
+        for literal, glob in self._globs:  # noqa: SIM110 (a generator doubles the cost)
+            if literal in path and _matcher(glob)(path):
+                return True
+        return False
 
 
 def _expand_braces(glob: str) -> list[str]:

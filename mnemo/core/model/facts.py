@@ -177,7 +177,10 @@ class FrontMatter(NamedTuple):
     end: int = 0
 
     def field(self, key: str) -> Field | None:
-        return next((field for field in self.fields if field.key == key), None)
+        for field in self.fields:
+            if field.key == key:
+                return field
+        return None
 
     def text(self, key: str) -> str:
         """Return a key's scalar value, or "" if the key is absent or has another shape."""

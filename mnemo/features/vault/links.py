@@ -39,6 +39,8 @@ class _SameNameFiles(NamedTuple):
     by_path: dict[str, list[str]]
     # `a/b.md` is under `a/b.md` and `b.md`.
     by_ending: dict[str, list[str]]
+    # What `resolve` has found, by the linking folder and the address.
+    resolved: dict[tuple[str, str], Match | None]
 
 
 @lru_cache(maxsize=50_000)
@@ -67,9 +69,16 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
     """
     if not address:
         return Match(source)
-    layout = vault_of(workspace.scope)
-    wanted = casefold_nfc(address)
     same_name = workspace.once_per_name(FILES, name_key(address), _index_same_name_files)
+    key = paths.parent(source), address
+    if key not in same_name.resolved:
+        same_name.resolved[key] = _choose(vault_of(workspace.scope), same_name, *key)
+    return same_name.resolved[key]
+
+
+def _choose(layout: Layout, same_name: _SameNameFiles, folder: str, address: str) -> Match | None:
+    """Choose among the files of a name the one that `address` reaches from a note in `folder`."""
+    wanted = casefold_nfc(address)
     spellings = [f"{wanted}.md"]
     # `a.png` may be a whole file name, which is tried before `a.png.md`.
     if "." in paths.name(wanted):
@@ -84,7 +93,6 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
     if links_may_have_prefix and wanted.startswith(prefix):
         # The repository may hold the subfolder alone, so `[[subfolder/a]]` is also tried as `a`.
         spellings += [spelling.removeprefix(prefix) for spelling in spellings]
-    folder = paths.parent(source)
     is_relative = wanted.startswith(("./", "../"))
     bases = [folder] if is_relative else [layout.root, layout.top]
     for spelling in spellings:
@@ -122,7 +130,7 @@ def _index_same_name_files(workspace: Workspace, name: str) -> _SameNameFiles:
     """
     top = vault_of(workspace.scope).top
     files = dict(workspace.iter_files_defining(FILES, name))
-    same_name = _SameNameFiles({}, {})
+    same_name = _SameNameFiles({}, {}, {})
     for path in sorted(files, key=lambda path: (len(path), path)):
         same_name.by_path.setdefault(casefold_nfc(path), []).append(path)
         parts = casefold_nfc(path[len(top) :].lstrip("/")).split("/")

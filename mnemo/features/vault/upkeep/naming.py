@@ -1,6 +1,7 @@
 """The names that presets give to pages and days."""
 
 import re
+from functools import lru_cache
 from unicodedata import category
 
 from mnemo.features.vault.layout import casefold_nfc
@@ -15,6 +16,7 @@ _TRAILING_SHARP = r"(?<=\b\w)#(?!\w)"
 _WORD_CATEGORIES = "LMN"
 
 
+@lru_cache(maxsize=1024)
 def slug(text: str) -> str:
     """Return the text's words in lower case, joined by hyphens: `Ada's Kiln` gives `adas-kiln`.
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import yaml
@@ -116,30 +117,7 @@ class NoteFile:
 
     def sections(self) -> list[NoteSection]:
         """Return the sections in order. A heading inside a quote or a list's item starts none."""
-        utf8 = self.text.encode()
-        lines = Lines(utf8)
-        total = len(self.lines)
-        sections: list[NoteSection] = []
-        # The indexes of the sections whose end is still to be found, outermost first.
-        unclosed: list[int] = []
-        for heading in read_headings(Markup(utf8)):
-            # Positions count from 1.
-            number, column = lines.position(heading.start)
-            text_before_heading = lines.line(number)[: column - 1]
-            if text_before_heading.strip():
-                continue
-            heading_line = number - 1
-            if sections:
-                sections[-1] = sections[-1]._replace(own_end=heading_line)
-            while unclosed and sections[unclosed[-1]].level >= heading.level:
-                index = unclosed.pop()
-                sections[index] = sections[index]._replace(end=heading_line)
-            start, _ = lines.position(heading.end - 1)
-            unclosed.append(len(sections))
-            sections.append(
-                NoteSection(heading.level, heading.text, heading_line, start, total, total)
-            )
-        return sections
+        return list(_sections_of(self.text))
 
     def section(self, title: str) -> NoteSection | None:
         """Return the section with this title, ignoring case and punctuation, or None.
@@ -257,6 +235,33 @@ class NoteFile:
             # Nothing is left below, so the blank line above goes too.
             start -= 1
         self.splice(start, section.own_end, [*annotated, *other_lines])
+
+
+# A page is asked for its sections many times between two edits.
+@lru_cache(maxsize=4)
+def _sections_of(text: str) -> tuple[NoteSection, ...]:
+    utf8 = text.encode()
+    lines = Lines(utf8)
+    total = len(NoteFile("", text).lines)
+    sections: list[NoteSection] = []
+    # The indexes of the sections whose end is still to be found, outermost first.
+    unclosed: list[int] = []
+    for heading in read_headings(Markup(utf8)):
+        # Positions count from 1.
+        number, column = lines.position(heading.start)
+        text_before_heading = lines.line(number)[: column - 1]
+        if text_before_heading.strip():
+            continue
+        heading_line = number - 1
+        if sections:
+            sections[-1] = sections[-1]._replace(own_end=heading_line)
+        while unclosed and sections[unclosed[-1]].level >= heading.level:
+            index = unclosed.pop()
+            sections[index] = sections[index]._replace(end=heading_line)
+        start, _ = lines.position(heading.end - 1)
+        unclosed.append(len(sections))
+        sections.append(NoteSection(heading.level, heading.text, heading_line, start, total, total))
+    return tuple(sections)
 
 
 def is_indented(line: str) -> bool:

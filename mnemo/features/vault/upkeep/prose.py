@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from mnemo.core.model import paths
 from mnemo.core.model.text import nfc
@@ -35,13 +36,16 @@ _LOWER_CASE_WORD = r"[a-z]+\b(?![-.])"
 _MAX_LEAD_LENGTH = 160
 
 
+@lru_cache(maxsize=1024)
 def escaped_line(text: str) -> str:
     """Return the text as one line of Markdown that opens no block and hides nothing after it.
 
     Links, emphasis and code stay. `# a <b>` gets a backslash before its `#` and its `<`.
     """
     one_line = " ".join(nfc(text).split())
-    printable = "".join(char for char in one_line if char.isprintable() or char in _JOINERS)
+    printable = one_line
+    if not one_line.isprintable():
+        printable = "".join(char for char in one_line if char.isprintable() or char in _JOINERS)
     escaped = ""
     for part, is_code in _split_out(_CODE_SPAN, printable):
         if is_code:
@@ -112,6 +116,7 @@ def title(text: str) -> str:
     return " ".join(re.sub(_BRACKET_OR_CONTROL, " ", nfc(text)).split())
 
 
+@lru_cache(maxsize=1024)
 def label(text: str) -> str:
     """Return the text in a form that is safe as the shown words of a link."""
     words = title(text).replace("|", " ").replace("`", "")

@@ -4,9 +4,6 @@ import click
 
 from mnemo.core.engine.gate import Gate
 from mnemo.core.model.findings import Outcome
-from mnemo.features.vault.presets.mason.compiling import compile_day
-from mnemo.features.vault.presets.mason.extraction import Extraction
-from mnemo.features.vault.upkeep import inputs
 from mnemo.frontend.outcomes import apply_option, read_file, upkeep_command
 
 
@@ -24,6 +21,10 @@ def compile_(
 
     DAY is a date or a folder in _raw; by default, today.
     """
+    from mnemo.features.vault.presets.mason.compiling import compile_day
+    from mnemo.features.vault.presets.mason.extraction import Extraction
+    from mnemo.features.vault.upkeep import inputs
+
     if apply and extract is None:
         raise click.UsageError("--apply needs --extract FILE")
     extraction = None

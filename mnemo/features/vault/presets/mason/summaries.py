@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Container
+from typing import NamedTuple
 
+from mnemo.core.index.extraction import Extractor
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
+from mnemo.core.model.secrets import find_secrets, masked
+from mnemo.core.model.text import text_or_empty
 from mnemo.features.vault import links
 from mnemo.features.vault.presets.mason import wiki
 from mnemo.features.vault.presets.mason.days import read_state_table, write_state_table
@@ -25,10 +29,25 @@ _ROW = re.compile(r"\|[^|]*\| *\[\[.*?\]\] *\| (?P<summary>.*) \|[^|]*\| *")
 _ITEM = re.compile(r"- \[\[.*?\]\] - (?P<summary>.*)")
 
 
+class _Lead(NamedTuple):
+    sentence: str = ""
+
+
+def _read_lead(data: bytes, _options: None) -> _Lead:
+    utf8 = text_or_empty(data)
+    return _Lead(prose.first_sentence_of(masked(utf8, find_secrets(utf8))))
+
+
+# `refresh` needs the first sentence of every page, and parses only those that have changed.
+_LEAD = Extractor("first sentence", _read_lead, _Lead)
+
+
 def summary_of(workspace: Workspace, page: str) -> str:
     """Return a page's first sentence, or its title if it has no prose."""
-    title = workspace.front_matter(page).text("title") or paths.stem(page)
-    return prose.first_sentence_of(workspace.masked_text(page)) or prose.label(title)
+    lead = workspace.facts(_LEAD, page) or _Lead()
+    return lead.sentence or prose.label(
+        workspace.front_matter(page).text("title") or paths.stem(page)
+    )
 
 
 def first_link_target(workspace: Workspace, page: str, line: str) -> str:
@@ -48,6 +67,7 @@ class Summaries:
         self._workspace = plan.workspace
         self._recorded = read_state_table(plan, TABLE)
         pages = wiki.all_pages(self._workspace)
+        self._workspace.preload(pages, _LEAD)
         self._current = {page: summary_of(self._workspace, page) for page in pages}
 
     def requote(self, openings_replaced: Container[str]) -> None:

@@ -183,8 +183,13 @@ def cited_concepts(workspace: Workspace, synthesis: str) -> list[str]:
 
 def has_synthesis(workspace: Workspace, concept: str) -> bool:
     """Tell whether a synthesis page, which sums up several concepts, links to or lists this one."""
-    for linker in links.files_linking_to(workspace, concept):
-        if page_kind(vault_of(workspace.scope), linker) == SYNTHESIS:
+    # Most linkers are ruled out by their folder, which is quicker than to follow their links.
+    folder = vault_of(workspace.scope).path(f"{FOLDERS[SYNTHESIS]}/")
+    for linker, _ in workspace.iter_files_defining(links.LINKERS, links.name_key(concept)):
+        is_synthesis = (
+            linker.startswith(folder) and page_kind(vault_of(workspace.scope), linker) == SYNTHESIS
+        )
+        if is_synthesis and links.links_to(workspace, linker, concept):
             return True
     # This lookup is by file name only, so each result is checked against the full path.
     for synthesis, _ in workspace.files_defining(LISTED, links.name_key(concept)):

@@ -4,12 +4,6 @@ import click
 
 from mnemo.core.engine.gate import Gate
 from mnemo.core.model.findings import Outcome
-from mnemo.features.vault.presets.sync.delta import session_delta
-from mnemo.features.vault.presets.sync.manifest import Manifest
-from mnemo.features.vault.presets.sync.syncing import sync_session
-from mnemo.features.vault.presets.sync.transcripts.locating import newest_transcript
-from mnemo.features.vault.presets.sync.transcripts.reading import filter_transcript
-from mnemo.features.vault.upkeep import inputs
 from mnemo.frontend.outcomes import apply_option, read_file, upkeep_command
 
 
@@ -29,6 +23,10 @@ def sync(
 
     MANIFEST is a JSON file, or - for standard input.
     """
+    from mnemo.features.vault.presets.sync.manifest import Manifest
+    from mnemo.features.vault.presets.sync.syncing import sync_session
+    from mnemo.features.vault.upkeep import inputs
+
     # The manifest is an agent's account of one working session. Its items become notes in the
     # vault, and the digest is the note that sums them up. `review` plans only a draft of the
     # digest, in `_pending`. Without `apply` nothing is written, not even that draft.
@@ -42,6 +40,8 @@ def sync(
 @upkeep_command
 def delta(gate: Gate, session: str, project: str) -> Outcome:
     """List a project's commits since a session was last synced."""
+    from mnemo.features.vault.presets.sync.delta import session_delta
+
     return session_delta(gate, session, project)
 
 
@@ -54,6 +54,9 @@ def transcript(gate: Gate, file: str | None) -> Outcome:
     FILE is a transcript of Claude Code or Codex, or - for standard input. By default it is Claude
     Code's newest for this folder. Secrets are masked.
     """
+    from mnemo.features.vault.presets.sync.transcripts.locating import newest_transcript
+    from mnemo.features.vault.presets.sync.transcripts.reading import filter_transcript
+
     return filter_transcript(file or newest_transcript(gate))
 
 

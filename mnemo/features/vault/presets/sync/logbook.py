@@ -13,10 +13,13 @@ statement is what one entry says of one fact.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
+from mnemo.core.index.extraction import Extractor
+from mnemo.core.model.text import text_or_empty
 from mnemo.features.vault.presets.sync.sessions import SESSION_PREFIX, Sessions
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.moments import Moment, parse_time_or_none
@@ -93,6 +96,7 @@ def is_statement(text: str) -> bool:
     return bool(_STATEMENT.fullmatch(text) or _AS_OF.fullmatch(text))
 
 
+@lru_cache(maxsize=1024)
 def comparable_value(value: str) -> str:
     """Reduce a fact's value to the form in which it is compared: `Done (was todo).` to `done`."""
     return prose.comparable_text(_TRAILING_REMARK.sub("", prose.escaped_line(value)))
@@ -103,13 +107,40 @@ def comparable_values(values: Sequence[str]) -> list[str]:
     return [comparable_value(value) for value in values]
 
 
-class Logbook:
-    """Reads the Session Log of one note, and adds to it."""
+class WrittenEntry(NamedTuple):
+    """A subsection of the log, as far as the note alone tells."""
 
-    def __init__(self, note: NoteFile, sessions: Sessions) -> None:
-        self._note = note
+    section: NoteSection
+    # Its lines, less the heading.
+    lines: tuple[str, ...]
+
+
+class WrittenLog(NamedTuple):
+    entries: tuple[WrittenEntry, ...] = ()
+
+
+def written_log(note: NoteFile) -> WrittenLog:
+    lines = note.lines
+    sections = note.subsections(LOG)
+    return WrittenLog(
+        tuple(WrittenEntry(part, tuple(lines[part.start : part.end])) for part in sections)
+    )
+
+
+def _read_written_log(data: bytes, _options: None) -> WrittenLog:
+    return written_log(NoteFile("", text_or_empty(data).decode()))
+
+
+# `refresh` reads the log of every note, and parses only those that have changed.
+WRITTEN_LOG = Extractor("session log", _read_written_log, WrittenLog, quotes=True)
+
+
+class LoggedFacts:
+    """What the Session Log of one note says."""
+
+    def __init__(self, log: WrittenLog, sessions: Sessions) -> None:
         self._sessions = sessions
-        self._read()
+        self._read(log)
 
     def statements(self, fact: str) -> list[Statement]:
         """Return each value logged for a field or list such as `Status`, in the order of lines."""
@@ -140,66 +171,35 @@ class Logbook:
         """
         return max((moment.day for moment in self.moments if not moment.by_hand), default="")
 
-    def lines_of_session(self, source: str) -> list[str]:
-        """Return the lines that the session named `source` has in the log."""
-        lines = []
-        for section, moment in self.entries:
-            if moment.source == source:
-                lines += self._lines[section.start : section.end]
-        return lines
-
-    def add(self, moment: Moment, texts: Sequence[str]) -> None:
-        """Add `texts` as bullets to the Session Log, under a heading with the time and author.
-
-        Entries are kept in order of time. A session has one entry however often it is synced, so a
-        later sync appends to it, after an `As of TIME:` bullet.
-        """
-        bullets = [f"- {text}" for text in texts]
-        log = self._note.ensure_section(LOG)
-        # Edits above the log have moved its lines.
-        self._read()
-        if moment.by_hand:
-            title = f"{moment.time.isoformat(' ')} — {BY_HAND}"
-            existing = [entry for entry in self.entries if entry.section.title == title]
-        else:
-            day_and_minute = moment.time.isoformat(" ")[:16]
-            title = f"{day_and_minute} — {moment.source}"
-            existing = [entry for entry in self.entries if entry.moment.source == moment.source]
-
-        if existing:
-            if not moment.by_hand:
-                bullets.insert(0, f"- As of {moment.time.isoformat()}:")
-            self._note.insert(existing[-1].section.end, bullets)
-        else:
-            hashes = "#" * min(log.level + 1, _DEEPEST_HEADING)
-            self._note.insert(self._line_for_entry(moment, log), [f"{hashes} {title}", *bullets])
-        self._read()
-
-    def _line_for_entry(self, moment: Moment, log: NoteSection) -> int:
-        """Return the line at which a new entry goes: above the first later one, or at the end."""
-        for entry in self.entries:
-            if entry.moment > moment:
-                return entry.section.heading
-        return log.end
-
-    def _read(self) -> None:
-        """Parse the note's log afresh into entries, moments and statements."""
-        self.entries = list(self._find_entries())
+    def _read(self, log: WrittenLog) -> None:
+        """Parse a log afresh into entries, moments and statements."""
+        self.entries: list[Entry] = []
         self.moments: list[Moment] = []
         self._statements: dict[str, list[Statement]] = {}
-        self._lines = self._note.lines
-        for entry in self.entries:
-            self._read_entry(entry)
+        for section, lines in log.entries:
+            if moment := self._moment_of(section.title):
+                self.entries.append(Entry(section, moment))
+                self._read_entry(section, lines, moment)
 
-    def _read_entry(self, entry: Entry) -> None:
+    def _moment_of(self, title: str) -> Moment | None:
+        """Read a heading that is `TIME — session-ID` or `TIME — by hand`. Any other gives None."""
+        logged_time, _, source = title.partition(" — ")
+        if source == BY_HAND:
+            if time := parse_time_or_none(logged_time):
+                return Moment(time, by_hand=True)
+        elif source.startswith(SESSION_PREFIX) and (
+            time := self._sessions.time_of(source, logged_time)
+        ):
+            return Moment(time, source=source)
+        return None
+
+    def _read_entry(self, section: NoteSection, lines: Sequence[str], moment: Moment) -> None:
         """Parse one log entry's bullets, such as `- Status: done.`, into dated statements.
 
         They have the time of the entry's heading, until an `As of TIME:` bullet gives a new one.
         """
-        section, moment = entry
         self.moments.append(moment)
-        for number in range(section.start, section.end):
-            line = self._lines[number]
+        for number, line in enumerate(lines, section.start):
             if not line.startswith("- "):
                 continue
             text = line.removeprefix("- ").strip()
@@ -233,18 +233,60 @@ class Logbook:
         is_assumed = fact == STATUS and value.endswith(f"{ASSUMED}.")
         statements.append(Statement(values, moment, entry, is_assumed))
 
-    def _find_entries(self) -> Iterator[Entry]:
-        """Yield the log's subsections that are headed `TIME — session-ID` or `TIME — by hand`."""
-        for section in self._note.subsections(LOG):
-            logged_time, _, source = section.title.partition(" — ")
-            if source == BY_HAND:
-                time = parse_time_or_none(logged_time)
-                if time:
-                    yield Entry(section, Moment(time, by_hand=True))
-            elif source.startswith(SESSION_PREFIX):
-                time = self._sessions.time_of(source, logged_time)
-                if time:
-                    yield Entry(section, Moment(time, source=source))
+
+class Logbook(LoggedFacts):
+    """Reads the Session Log of a note that is being edited, and adds to it."""
+
+    def __init__(self, note: NoteFile, sessions: Sessions) -> None:
+        self._note = note
+        self._lines = note.lines
+        super().__init__(written_log(note), sessions)
+
+    def lines_of_session(self, source: str) -> list[str]:
+        """Return the lines that the session named `source` has in the log."""
+        lines = []
+        for section, moment in self.entries:
+            if moment.source == source:
+                lines += self._lines[section.start : section.end]
+        return lines
+
+    def add(self, moment: Moment, texts: Sequence[str]) -> None:
+        """Add `texts` as bullets to the Session Log, under a heading with the time and author.
+
+        Entries are kept in order of time. A session has one entry however often it is synced, so a
+        later sync appends to it, after an `As of TIME:` bullet.
+        """
+        bullets = [f"- {text}" for text in texts]
+        log = self._note.ensure_section(LOG)
+        # Edits above the log have moved its lines.
+        self._reread()
+        if moment.by_hand:
+            title = f"{moment.time.isoformat(' ')} — {BY_HAND}"
+            existing = [entry for entry in self.entries if entry.section.title == title]
+        else:
+            day_and_minute = moment.time.isoformat(" ")[:16]
+            title = f"{day_and_minute} — {moment.source}"
+            existing = [entry for entry in self.entries if entry.moment.source == moment.source]
+
+        if existing:
+            if not moment.by_hand:
+                bullets.insert(0, f"- As of {moment.time.isoformat()}:")
+            self._note.insert(existing[-1].section.end, bullets)
+        else:
+            hashes = "#" * min(log.level + 1, _DEEPEST_HEADING)
+            self._note.insert(self._line_for_entry(moment, log), [f"{hashes} {title}", *bullets])
+        self._reread()
+
+    def _line_for_entry(self, moment: Moment, log: NoteSection) -> int:
+        """Return the line at which a new entry goes: above the first later one, or at the end."""
+        for entry in self.entries:
+            if entry.moment > moment:
+                return entry.section.heading
+        return log.end
+
+    def _reread(self) -> None:
+        self._lines = self._note.lines
+        self._read(written_log(self._note))
 
 
 def _resumed_at(text: str) -> datetime | None:

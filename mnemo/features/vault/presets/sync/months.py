@@ -11,12 +11,18 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.times import is_date
 from mnemo.features.vault import links
-from mnemo.features.vault.presets.sync.logbook import STATUS, Logbook, Statement, comparable_values
+from mnemo.features.vault.presets.sync.logbook import (
+    STATUS,
+    WRITTEN_LOG,
+    LoggedFacts,
+    Statement,
+    WrittenLog,
+    comparable_values,
+)
 from mnemo.features.vault.presets.sync.sessions import LAST_DAY_FIELDS, Sessions
 from mnemo.features.vault.presets.sync.standing import unlogged_edit
 from mnemo.features.vault.presets.sync.vocabulary import WORK_TYPES
 from mnemo.features.vault.upkeep.history import History
-from mnemo.features.vault.upkeep.notefile import NoteFile
 
 # The headings of a monthly rollup.
 _SHIPPED = "Shipped"
@@ -85,6 +91,7 @@ class Months:
         for digest, days in self._digest_days.items():
             for note in links.linked_files(workspace, digest):
                 self._days_cited.setdefault(note, []).extend(days[-1:])
+        workspace.preload(notes, WRITTEN_LOG)
         self._timelines = [self._timeline(path) for path in notes]
 
     def with_work(self) -> set[str]:
@@ -132,15 +139,15 @@ class Months:
         They come from its Session Log, or else from the session digests that link to it. A status
         that a person has set since the last sync counts too.
         """
-        note = NoteFile(path, self._workspace.text(path).decode())
-        note_type = self._workspace.front_matter(path).text("type")
-        log = Logbook(note, self._sessions)
+        front = self._workspace.front_matter(path)
+        note_type = front.text("type")
+        log = LoggedFacts(self._workspace.facts(WRITTEN_LOG, path) or WrittenLog(), self._sessions)
         statements = list(log.statements(STATUS))
         days = [moment.day for moment in log.moments]
         if not days:
             days = self._days_cited.get(path, [])
         if note_type in WORK_TYPES:
-            edit = unlogged_edit(self._history, path, note, log, STATUS)
+            edit = unlogged_edit(self._history, path, front, log, STATUS)
             if edit:
                 # A hand edit counts as work only if a session has logged a status for the note.
                 # Otherwise it would create a rollup for a month without sessions.

@@ -7,12 +7,14 @@ import sys
 from collections.abc import Sequence
 from itertools import pairwise
 
+from mnemo.core.model.facts import FrontMatter
 from mnemo.features.vault.presets.sync import logbook
 from mnemo.features.vault.presets.sync.logbook import (
     BLOCKERS,
     LOG,
     STATUS,
     Logbook,
+    LoggedFacts,
     Statement,
     comparable_value,
     comparable_values,
@@ -33,7 +35,11 @@ def field_of(note: NoteFile, fact: str) -> tuple[str, ...]:
 
     Links are reduced to their text, so that it can be compared with a value in the Session Log.
     """
-    value = prose.escaped_line(prose.unlinked(note.front_matter.text(fact.lower())))
+    return _as_logged(note.front_matter, fact)
+
+
+def _as_logged(front: FrontMatter, fact: str) -> tuple[str, ...]:
+    value = prose.escaped_line(prose.unlinked(front.text(fact.lower())))
     if not value:
         return ()
     return (value,)
@@ -49,17 +55,17 @@ def _without_bullet(line: str) -> str:
 
 
 def unlogged_edit(
-    history: History, path: str, note: NoteFile, log: Logbook, fact: str
+    history: History, path: str, front: FrontMatter, log: LoggedFacts, fact: str
 ) -> Statement | None:
     """Detect that a person changed a front matter field, such as `Status`, after it was logged.
 
     Return the field's present value, dated from the file's history, to be weighed against what
     sessions say. Return None if it is the value that the note's Session Log already gives.
     """
-    values = field_of(note, fact)
+    values = _as_logged(front, fact)
     winning = log.winning_statement(fact)
     logged_values = winning.values if winning else ()
-    if not note.front_matter.fields:
+    if not front.fields:
         return None
     if comparable_values(values) == comparable_values(logged_values):
         return None
@@ -139,7 +145,9 @@ class SessionFacts:
         """
         if self.log.winning_statement(fact) is None:
             return
-        if edit := unlogged_edit(self._history, self._path, self._note, self.log, fact):
+        if edit := unlogged_edit(
+            self._history, self._path, self._note.front_matter, self.log, fact
+        ):
             self.log.add(edit.moment, statement_text(fact, edit.values))
 
     def _log_removals(self, heading: str) -> None:
@@ -225,7 +233,9 @@ class SessionFacts:
             return []
 
         # A value that a person set after this session goes into the log, where it outranks this.
-        hand_edit = unlogged_edit(self._history, self._path, self._note, self.log, fact)
+        hand_edit = unlogged_edit(
+            self._history, self._path, self._note.front_matter, self.log, fact
+        )
         if hand_edit and hand_edit.moment > self._session_end:
             self.log.add(hand_edit.moment, statement_text(fact, hand_edit.values))
 

@@ -236,6 +236,18 @@ def _with_records(repo):
     repo.commit(WORKSPACE | files | {"src/a.py": "", "src/b.py": ""})
 
 
+def _with_later_records(repo):
+    sections = {"reed": {"bindings": [{"file": "src/a.py", "kind": "implements"}]}, "spare": {}}
+    entries = {"R1": {"decision_summary": "Bill Hollis"}}
+    text = store(sections, entries, inventory_entries={"T_1": {}}, schema_version=23)
+    repo.commit({TOML: "[workspace]\n", STORE: text, "text": "reed\n"})
+
+
+def redact_term(repo):
+    _with_later_records(repo)
+    return "redact-term", "--pattern", "Hollis", "--replacement", "a client", "--reason", "Private"
+
+
 _REPORTS = ["check", "validate-workspace", "audit-history", "validate-code-refs", "style-check"]
 _REPORTS += ["validate SPEC.md", "graph", "report"]
 _MEMORY = ["init", "run", "reinforce a", "promote c"]
@@ -259,13 +271,31 @@ _MUTATIONS = [
     "remove-section-implementation --section reed --file src/a.py",
     "remove-section --section spare --reason Gone",
 ]
+_LATER_MUTATIONS = [
+    "add-section-binding --section reed --file src/b.py --kind verifies",
+    "remove-section-binding --section reed --file src/a.py",
+    "set-section-binding-kind --section reed --file src/a.py --kind references",
+    "set-section-coverage-expectation --section reed --expectation informational",
+    "set-section-parent-doc --section reed --parent-doc spec",
+    "set-section-parent-section --section reed --parent spare",
+    "add-inventory-entry --id T_2 --status active",
+    "set-inventory-status --id T_1 --status deprecated",
+    "set-inventory-section-ref --id T_1 --section reed",
+    "remove-inventory-entry --id T_1 --reason Gone",
+    "set-changelog-publishable-decision-summary --entry R1 --value Bill",
+    "set-changelog-publishable-changes --entry R1 --bullets-file text",
+    "set-changelog-publishable-verification --entry R1 --bullets-file text",
+    "set-changelog-publishable-impact-refs --entry R1 --bullets-file text",
+    "set-changelog-publishable-carry-forward --entry R1 --bullets-file text",
+]
 
 WRITERS = [mutation, rename, renumber, fix, compile_day, sync, patch, archive, supersede]
 WRITERS += [renumber_entry, fix_site_and_mentions, move, move_several, amend, init, init_update]
 WRITERS += [git_hooks, no_git_hooks, manager_hooks, tracked_hooks, agent_hooks, no_agent_hooks]
-WRITERS += [generate_docs, refresh, wiki_log, baseline]
+WRITERS += [generate_docs, refresh, wiki_log, baseline, redact_term]
 # Each of these writes just as one of those does, and so needs fewer trials.
 VARIANTS = [_named(_with_a_report, *each.split(), "--output", "out") for each in _REPORTS]
 VARIANTS += [_named(_with_memories, "vault", "gc", *each.split(), "--apply") for each in _MEMORY]
 VARIANTS += [_named(_with_a_receipt, "vault", *each.split(), "--apply") for each in _CLOSEOUT]
 VARIANTS += [_named(_with_records, *each.split()) for each in _MUTATIONS]
+VARIANTS += [_named(_with_later_records, *each.split()) for each in _LATER_MUTATIONS]

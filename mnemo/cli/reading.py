@@ -1,6 +1,7 @@
 """The commands that look things up."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import click
 
@@ -10,7 +11,8 @@ from mnemo.core.lookup import View
 from mnemo.core.model.roles import Role
 from mnemo.core.query import Relation, query, query_passages
 from mnemo.features.sections.querying import section_ids
-from mnemo.frontend.output import say
+from mnemo.features.store.reading.options import chosen_question, record_options
+from mnemo.frontend.output import PASSED, say
 from mnemo.frontend.rendering.data import dumps
 from mnemo.frontend.session import open_gate
 from mnemo.frontend.writing import say_escaped, shown_lines
@@ -31,6 +33,7 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--include-changelog", is_flag=True, help="Add the entries that name a section.")
 @click.option("--list-sections", is_flag=True, help="List every section id instead.")
 @click.option("--passages", is_flag=True, help="Show a note and each paragraph that names it.")
+@record_options
 @click.option("--sidecar", metavar="FILE", help="The store, if not the configured one.")
 @_json
 def query_command(
@@ -41,20 +44,26 @@ def query_command(
     passages: bool,
     sidecar: str | None,
     as_json: bool,
-) -> None:
+    **about_records: Any,
+) -> int:
     """Show a section, entry, decision, file or symbol, with what cites or names it.
 
     NAME is such as §3, "Round 17", ADR-0007, REQ-12, src/session.rs or open_session.
     """
-    if (name is None) != list_sections:
-        raise click.UsageError("give either a NAME or --list-sections")
+    question = chosen_question(about_records)
+    if [name is not None, list_sections, question is not None].count(True) != 1:
+        raise click.UsageError("give either a NAME or one option such as --list-sections or --term")
     with _open_gate(sidecar) as gate:
+        if question:
+            from mnemo.features.store.reading.printing import print_answer
+
+            return print_answer(gate, question, about_records, as_json)
         if name is None:
             _print_names(gate.read(section_ids), as_json)
-            return
+            return PASSED
         if passages:
             _print_passages(gate.read(lambda workspace: query_passages(workspace, name)), as_json)
-            return
+            return PASSED
         view = gate.read(
             lambda workspace: query(
                 workspace, name, related=include_related, changelog=include_changelog
@@ -65,6 +74,7 @@ def query_command(
     else:
         for line in _view_lines(view):
             say_escaped(line)
+    return PASSED
 
 
 def _open_gate(sidecar: str | None) -> Gate:
@@ -129,7 +139,8 @@ def _subject_lines(subject: View) -> Iterator[str]:
         if isinstance(value, list):
             yield f"{field}:"
             for item in value:
-                yield f"  - {item}"
+                words = item.values() if isinstance(item, dict) else [item]
+                yield f"  - {' '.join(map(str, words))}"
         else:
             yield f"{field}: {value}"
     if body := subject.get("body"):

@@ -65,6 +65,8 @@ class Tool(NamedTuple):
     is_read_only: bool
     # It writes, but takes nothing away, so a client need not ask as it does for the others.
     only_adds: bool = False
+    # It is listed only where its feature is in use, though the feature offers others elsewhere.
+    is_specialised: bool = False
 
 
 class Feature:

@@ -160,6 +160,10 @@ class Lookup:
         """Give a hint for a query that found nothing, such as a similar name, or else ""."""
         return ""
 
+    def more_section_ids(self, workspace: Workspace) -> Iterable[str]:
+        """Give the ids that `--list-sections` shows beyond those of docs' sections and records."""
+        return ()
+
     def about_file(self, workspace: Workspace, path: str) -> View:
         """Give the fields that `mnemo query PATH` gains here, such as the file's mentions."""
         return {}

@@ -84,7 +84,11 @@ FEATURES = Features(
         FeatureEntry(_citations, tables=("code_refs",)),
         FeatureEntry(_ledger),
         FeatureEntry(_mentions, tables=("mentions",)),
-        FeatureEntry(_store, tables=("atomic",), files=(DEFAULT_STORE, DEFAULT_PAGE)),
+        FeatureEntry(
+            _store,
+            tables=("atomic", "publishable_override_ledger"),
+            files=(DEFAULT_STORE, DEFAULT_PAGE),
+        ),
         FeatureEntry(_digests, tables=("digests",)),
         FeatureEntry(_style, tables=("style", "terminology")),
         FeatureEntry(_policy),

@@ -76,6 +76,7 @@ class _Server(MCPServer[Any]):
         self._lists_all = all_tools
         # By a tool's name, the feature that it belongs to, if any.
         self._feature_by_tool: dict[str, Feature] = {}
+        self._specialised: set[str] = set()
 
     def register_tool(self, tool: Tool, feature: Feature | None = None) -> None:
         """Register a tool. It is listed only where `feature` is in use, or everywhere if None."""
@@ -89,6 +90,8 @@ class _Server(MCPServer[Any]):
         )
         if feature:
             self._feature_by_tool[tool.function.__name__] = feature
+        if tool.is_specialised:
+            self._specialised.add(tool.function.__name__)
 
     async def list_tools(self) -> list[ListedTool]:
         """List the tools, less those of features that this workspace does not use.
@@ -103,11 +106,12 @@ class _Server(MCPServer[Any]):
         for feature in FEATURES:
             if not feature.offers_tools(scope) and not feature.is_in_use_from(self._folder):
                 unused_features.add(feature)
-        return [
-            tool
-            for tool in every_tool
-            if self._feature_by_tool.get(tool.name) not in unused_features
-        ]
+        hidden = set()
+        for name, feature in self._feature_by_tool.items():
+            is_premature = name in self._specialised and not feature.is_in_use(scope)
+            if feature in unused_features or is_premature:
+                hidden.add(name)
+        return [tool for tool in every_tool if tool.name not in hidden]
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
         """Call a tool, even one that is hidden from the list. Refuse unknown arguments."""

@@ -28,7 +28,8 @@ PAGE = 4096
 # The last three are other names for commands that are tried, and git's own merge of its own file.
 NOT_WRITERS = """doctor agent-hook mcp lsp query affected rules explain verify-generated list-docs
     vault/status vault/eval vault/transcript vault/delta vault/schema vault/patch/validate vault/gc/report vault/gc/rank
-    append-changelog-entry-v2 set-section-decision-status-atomic merge-driver"""
+    append-changelog-entry-v2 set-section-decision-status-atomic merge-driver
+    emit-publishable-override-ledger-draft"""
 
 
 def state(repo):

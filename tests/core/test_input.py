@@ -120,12 +120,12 @@ def test_settings_of_rust_mnemosyne(docs):
     text = (
         '[workspace]\nroot = ".."\ndocs = ["SPEC.md"]\ndefault_doc = "SPEC.md"\n[schema]\nmedium_name = "x"\n'
         '[plugins.set_equality_validator]\npaths = ["src"]\nexternal_section_prefixes = ["W3"]\n'
-        '[[publishable_override_ledger]]\nkind = "x"\n'
+        '[commit_ledger]\nseverity = "warn"\n'
     )
     report = docs.commit(
         {TOML: None, ".mnemosyne/config.toml": text, "src/a.py": "# W3 §8\n# §9\n"}
     ).audit()
-    assert "publishable_override_ledger" in report.rejects("citation-missing src/a.py:2").notices[0]
+    assert "commit_ledger" in report.rejects("citation-missing src/a.py:2").notices[0]
 
 
 def test_an_unstaged_configuration_is_pointed_out(repo):

@@ -96,8 +96,9 @@ def test_every_kind_has_a_case():
     # A title stays within its file, so `test_sites.py` has it. Mentions have `test_mentions.py`.
     # A query is never a fault, so `test_obsidian.py` has it.
     # A point is only ever a warning, so `test_points.py` has it.
+    # An inventory's id is never moved or renamed, so `test_inventory.py` has it.
     mentions = {kind.name for kind in MENTION_KINDS}
-    assert CASES.keys() | {"title", "query", "point", *mentions} == {
+    assert CASES.keys() | {"title", "query", "point", "inventory id", *mentions} == {
         name for feature in FEATURES for name in feature.kinds()
     }
 

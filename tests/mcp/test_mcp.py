@@ -32,6 +32,27 @@ CALLS = {
         "verification_bullets": ["V"],
         "impact_refs": ["a"],
     },
+    "append_changelog_entry": {"entry_id": "Round 9", "decision_summary": "Ask Hollis"},
+    "list_changelog": {"limit": 1},
+    "query_changelog_entry": {"entry_id": "Round 9"},
+    "query_term": {"pattern": "hollis", "case_insensitive": True, "fields": ["decision_summary"]},
+    "redact_term": {"pattern": "Hollis", "replacement": "them", "reason": "Private"},
+    "set_changelog_publishable_decision_summary": {"entry_id": "Round 9", "value": "Ask"},
+    **{
+        f"set_changelog_publishable_{field}": {"entry_id": "Round 9", "bullets": ["reed"]}
+        for field in ("changes", "verification", "impact_refs", "carry_forward")
+    },
+    "emit_publishable_override_ledger_draft": {"entry_id": "Round 9", "reason": "Shorter"},
+    "add_inventory_entry": {"inventory_id": "T_1", "status": "active", "section_ref": "a"},
+    "set_inventory_status": {"inventory_id": "T_1", "status": "reserved"},
+    "set_inventory_section_ref": {"inventory_id": "T_1", "clear": True},
+    "list_inventory": {},
+    "query_inventory": {"inventory_id": "T_1"},
+    "remove_inventory_entry": {"inventory_id": "T_1", "reason": "Gone"},
+    "set_section_parent_doc": {"section_id": "reed", "text": "spec"},
+    "set_section_parent_section": {"section_id": "reed", "parent_section": "a"},
+    "add_section_binding": {**ON_A, "file": "src/b.py", "kind": "implements"},
+    "remove_section_binding": {**ON_A, "file": "src/b.py", "reason": "Gone"},
     "set_section_decision_status": {
         "section_id": "reed",
         "status": "superseded",
@@ -56,6 +77,12 @@ VAULT_TOOLS = [
 ]
 VAULT_TOOLS += ["vault_read_receipt", "vault_receipt_close", "vault_patch_new", "vault_eval"]
 READ_ONLY = {
+    "list_changelog",
+    "query_changelog_entry",
+    "query_term",
+    "list_inventory",
+    "query_inventory",
+    "emit_publishable_override_ledger_draft",
     "verify_generated",
     "list_sections",
     "query_section",
@@ -103,6 +130,9 @@ def test_every_tool_and_resource(code):
         "move",
         "renumber_decision",
         "supersede",
+        "remove_section_implementation",
+        "set_section_binding_kind",
+        "set_section_coverage_expectation",
     } and all(tool.description for tool in tools)
     assert {tool.name for tool in tools if tool.annotations.read_only_hint} == READ_ONLY - {
         *VAULT_TOOLS

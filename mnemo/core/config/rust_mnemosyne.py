@@ -16,22 +16,18 @@ _UNENFORCED_TABLES = (
     "commit_ledger",
     "content_drift",
     "continuity",
-    "publishable_override_ledger",
     "spec_drift",
     "tool",
     "verifies_catalog",
 )
 _UNENFORCED_CODE_KEYS = (
     "external_changelog_prefixes",
-    "inventory_path_prefixes",
-    "inventory_prefixes",
     "scan_exclusions",
     "section_namespace",
     "severity_blanket",
     "severity_classification",
     "severity_confirmation",
     "severity_coverage",
-    "severity_inventory",
     "severity_prose_fact_assertion",
     "severity_verification",
 )

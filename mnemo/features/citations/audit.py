@@ -16,15 +16,17 @@ from mnemo.core.model.refs import DECISION, SECTION, Ref, Resolution
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
+from mnemo.features.citations.names import INVENTORY_IDS
 from mnemo.features.citations.settings import RULE_GROUPS, CodeRefs
 from mnemo.features.decisions.naming import number_in
 
 
 class CodeAudit(NamedTuple):
     report: Report
-    # How many entries and sections there are for a comment to cite.
+    # How many entries, sections and ids of the inventory there are for a comment to cite.
     entry_count: int
     section_count: int
+    inventory_count: int
     # The paths that were scanned, as the configuration writes them.
     paths: list[str]
     # By group of rules.
@@ -55,6 +57,7 @@ def audit_code(
             report=present(verdict._replace(listed=listed), gate.notices),
             entry_count=_count_entries(workspace),
             section_count=_count_sections(workspace),
+            inventory_count=_count_inventory(workspace),
             paths=list(config.written_at(CodeRefs.paths.key)),
             severities={group: config.rule_groups.get(group, "reject") for group in RULE_GROUPS},
         )
@@ -86,6 +89,14 @@ def _count_sections(workspace: Workspace) -> int:
     if count:
         return count
     return len(workspace.doc(workspace.inputs.files.default_doc or "").sections)
+
+
+def _count_inventory(workspace: Workspace) -> int:
+    count = 0
+    for path in workspace.scope.record_stores:
+        for definer in workspace.scope.definers:
+            count += sum(kind is INVENTORY_IDS for kind, _, _ in definer(workspace, path))
+    return count
 
 
 def _citations_of(workspace: Workspace, cited: str) -> Iterator[Problem]:

@@ -24,18 +24,22 @@ _VIOLATION_KINDS = {
     "implementation-missing": "impl_missing",
     "citation-superseded": "decay",
     "symbol-missing": "symbol_missing",
+    "inventory-missing": "inventory_missing",
+    "inventory-deprecated": "inventory_deprecated",
 }
 
 
 @commands.command()
 @click.option("--severity-missing", type=_LEVEL, help="For missing and superseded targets.")
 @click.option("--severity-binding", type=_LEVEL, help="For the binding rules.")
+@click.option("--severity-inventory", type=_LEVEL, help="For the inventory's ids.")
 @click.option("--filter-id", metavar="ID", help="List the citations of ID instead, and pass.")
 @click.option("--json", "legacy_json", is_flag=True, help="Print Rust Mnemosyne's JSON.")
 @report_options
 def validate_code_refs(
     severity_missing: Severity | None,
     severity_binding: Severity | None,
+    severity_inventory: Severity | None,
     filter_id: str | None,
     legacy_json: bool,
     options: ReportOptions,
@@ -46,6 +50,8 @@ def validate_code_refs(
         overrides["severity_missing"] = severity_missing
     if severity_binding:
         overrides["severity_binding"] = severity_binding
+    if severity_inventory:
+        overrides["severity_inventory"] = severity_inventory
     with open_gate(no_cache=options.no_cache) as gate:
         audit = audit_code(gate, overrides, filter_id)
     if audit is None:
@@ -74,6 +80,7 @@ def _as_rust_json(audit: CodeAudit, filter_id: str | None) -> dict[str, Any]:
         "scanned_paths": audit.paths,
         "valid_entry_count": audit.entry_count,
         "valid_section_count": audit.section_count,
+        "valid_inventory_count": audit.inventory_count,
         **counts,
         **audit.severities,
         "filter_id": filter_id,

@@ -38,8 +38,9 @@ class CitationsFeature(Feature):
 
     def kinds(self) -> Mapping[str, RefKind]:
         from mnemo.features.citations.bound_files import BoundFile
+        from mnemo.features.citations.inventory import INVENTORY_ID, InventoryRef
 
-        return {refs.BINDING: BoundFile()}
+        return {refs.BINDING: BoundFile(), INVENTORY_ID: InventoryRef()}
 
     def definers(self, scope: Scope) -> Iterable[Definer]:
         from mnemo.features.citations.names import bound_names
@@ -54,6 +55,10 @@ class CitationsFeature(Feature):
             from mnemo.features.citations import series_rules
 
             yield series_rules
+        if scope.inputs.of(CodeRefs).cites_inventory:
+            from mnemo.features.citations import inventory_rules
+
+            yield inventory_rules
 
     commands = (Command("validate-code-refs", Task.CHECK_PART),)
 

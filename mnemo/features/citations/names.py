@@ -1,4 +1,4 @@
-"""The source files that sections list as their implementations."""
+"""The source files that sections list as their implementations, and the inventory's ids."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -19,6 +19,8 @@ class ListedFile(NamedTuple):
 
 
 BOUND_FILES = NameKind("bound file", tuple[ListedFile, ...])
+# The store defines these, each with its status.
+INVENTORY_IDS = NameKind("inventory id", str)
 
 
 def bound_names(workspace: Workspace, path: str) -> Iterable[Definition]:

@@ -42,7 +42,13 @@ class CitationsPart(ScopePart):
             yield Guard("checked against a `default_doc`", ("[workspace]",))
 
     def options_for_source(self, roles: Roles, options: SourceOptions) -> SourceOptions:
-        """With `comment_only = false`, have all of a source file scanned for citations."""
+        """Have the inventory's ids sought too and, without `comment_only`, all text scanned."""
+        if self._settings.cites_inventory:
+            from mnemo.features.citations.inventory import with_inventory_scanners
+
+            options = options._replace(
+                syntax=with_inventory_scanners(options.syntax, self._settings)
+            )
         if self._settings.comment_only:
             return options
         return options._replace(comment_only=False)

@@ -14,6 +14,7 @@ _RECORD_FIELDS = {
     OrphanKind.IN_STORE_SECTION: ("impact_scope", "parent_section", "section_ref"),
 }
 _CITATION_RULES = ("citation-missing", "citation-unbound", "citation-superseded")
+_INVENTORY_RULES = ("inventory-missing", "inventory-deprecated")
 _DANGLING_RULES = ("orphan-ref", "broken-link", "broken-anchor")
 _FILE_DOES_NOT_CITE_SECTION = "implementation-unbacked"
 
@@ -68,6 +69,8 @@ def _waives(waiver: WaivedOrphan, problem: Problem) -> bool:
             waiver.origin + " "
         )
         return problem.kind in _RECORD_FIELDS[waiver.kind] and is_in_record
+    if waiver.kind == OrphanKind.INVENTORY_IN_CODE:
+        return problem.rule in _INVENTORY_RULES and problem.place.path == waiver.doc
     if waiver.kind == OrphanKind.IN_CODE:
         if problem.rule == _FILE_DOES_NOT_CITE_SECTION:
             # A section names a source file as its implementation, but the file does not cite it.

@@ -61,6 +61,7 @@ class OrphanKind(StrEnum):
     IN_STORE_ENTRY = "atomic_entry_ref"
     IN_STORE_SECTION = "atomic_section_ref"
     IN_CODE = "code_citation"
+    INVENTORY_IN_CODE = "inventory_citation"
 
 
 class WaivedOrphan(NamedTuple):
@@ -89,7 +90,7 @@ def _read_waiver(row: Table) -> WaivedOrphan:
     to = nfc(row.required_text("to")).removeprefix("§")
     # The user must give a reason, though nothing here uses it.
     row.required_text("reason")
-    if kind == OrphanKind.IN_CODE:
+    if kind in (OrphanKind.IN_CODE, OrphanKind.INVENTORY_IN_CODE):
         source_file = values.from_top(row, "from", origin, row.root)
         return WaivedOrphan(kind, doc=source_file, origin="", to=to)
     doc = values.path(row, "doc") if kind == OrphanKind.IN_DOC else ""

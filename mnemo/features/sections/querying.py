@@ -45,6 +45,8 @@ def section_ids(workspace: Workspace) -> list[str]:
         else:
             # `citable_ids` would list `token` as well as the full id `auth/token`.
             ids.update(section.id for section in workspace.doc(path).sections)
+    for lookup in lookups_of(workspace):
+        ids.update(lookup.more_section_ids(workspace))
     return sorted(ids, key=natural_order)
 
 

@@ -10,11 +10,12 @@ from mnemo.features.store import generate
 from mnemo.features.store.mutation_commands import mutation_commands
 from mnemo.features.store.mutations.run import run_rename
 from mnemo.features.store.options import open_store_gate, store_options
+from mnemo.features.store.redacting.commands import emit_override_draft, redact_term
 from mnemo.frontend.output import PASSED, REJECTED, complain, exit_status
 from mnemo.frontend.session import open_gate
 from mnemo.frontend.writing import list_unrepaired, open_draft, report_receipt, say_escaped
 
-commands = click.Group(commands=mutation_commands())
+commands = click.Group(commands=[*mutation_commands(), redact_term, emit_override_draft])
 
 
 @commands.command()

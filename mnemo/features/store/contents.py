@@ -19,12 +19,13 @@ from mnemo.core.model.findings import Place
 from mnemo.features.ledger.names import ENTRY_IDS
 from mnemo.features.store.extractors import FROZEN_RECORDS, SHOWN_RECORDS
 from mnemo.features.store.facts import Store
-from mnemo.features.store.loading import ENTRIES, SECTIONS
+from mnemo.features.store.loading import ENTRIES, OPEN, SECTIONS
 from mnemo.features.store.names import (
     FORMER_IDS,
     PAGE_ENTRIES,
     PAGE_SECTIONS,
     STORE_SECTIONS,
+    has_page_headings,
     store_in,
 )
 from mnemo.prose.references import entry_id
@@ -56,8 +57,8 @@ class StoreContents(Contents):
                     place=self._place(SECTIONS, record.id),
                     state=record.state,
                     successors=(record.successor,) if record.successor else (),
-                    bindings=record.bindings,
-                    is_in_force=record.state == ACTIVE,
+                    bindings=record.bindings if record.bindings or record.needs_code else None,
+                    is_in_force=record.state in (ACTIVE, OPEN),
                 )
 
     def sections_named(self, section_id: str) -> tuple[CitedSection, ...]:
@@ -83,14 +84,14 @@ class StoreContents(Contents):
         with a section's id, or with an entry's as in `round-7-a-title`.
         """
         parent_id, _, slug = section_id.rpartition("/")
+        if parent_id not in (PAGE_SECTIONS, PAGE_ENTRIES) or not has_page_headings(self.workspace):
+            return False
         if parent_id == PAGE_SECTIONS:
             record_slugs = (section_slug(record.id) for record in self._store.sections)
             return any(f"{slug}-".startswith(f"{record_slug}-") for record_slug in record_slugs)
-        if parent_id == PAGE_ENTRIES:
-            prefix = self.workspace.scope.code_syntax.entry_prefix
-            number = re.match(rf"{re.escape(section_slug(prefix))}-?([0-9][a-z0-9]*)", slug)
-            return number is not None and self.workspace.is_defined(ENTRY_IDS, prefix + number[1])
-        return False
+        prefix = self.workspace.scope.code_syntax.entry_prefix
+        number = re.match(rf"{re.escape(section_slug(prefix))}-?([0-9][a-z0-9]*)", slug)
+        return number is not None and self.workspace.is_defined(ENTRY_IDS, prefix + number[1])
 
     def citable_ids(self) -> Iterable[str]:
         return [record.id for record in self._store.sections]

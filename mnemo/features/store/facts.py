@@ -8,16 +8,19 @@ from mnemo.core.model.facts import Binding
 class StoreSection(NamedTuple):
     id: str
     title: str
-    # "active", "superseded" or "removed".
+    # "active", "open", "superseded" or "removed".
     state: str
     # The id in `superseded_by`, or "".
     successor: str
     former_ids: tuple[str, ...]
-    # The source files, and symbols in them, that implement it.
+    # The source files, and symbols in them, that must cite it.
     bindings: tuple[Binding, ...]
     # The record only keeps the former ids of a Markdown section, and defines none itself.
     alias_only: bool = False
     intent: str = ""
+    # Some file has to implement it, and some file is listed as doing so.
+    needs_code: bool = True
+    has_code: bool = False
 
 
 class Impact(NamedTuple):
@@ -31,6 +34,16 @@ class Impact(NamedTuple):
     inventory: tuple[str, ...] = ()
 
 
+class Divergence(NamedTuple):
+    """An entry whose publishable half does not say what its frozen half does."""
+
+    key: str
+    # The first field whose copy differs.
+    field: str
+    # The hash of the publishable half, as an override row records it.
+    content_hash: str
+
+
 class Store(NamedTuple):
     sections: tuple[StoreSection, ...] = ()
     # Parallel tuples: each entry's key, the id that it is cited by, and a hash of its record.
@@ -42,6 +55,10 @@ class Store(NamedTuple):
     impacts: tuple[Impact, ...] = ()
     # The key under which this version of the schema lists a section's bindings.
     bindings_field: str = "implementations"
+    version: int = 1
+    # Each id of the inventory, with its status.
+    inventory: tuple[tuple[str, str], ...] = ()
+    divergences: tuple[Divergence, ...] = ()
 
 
 class Rendering(NamedTuple):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from mnemo.core.feature import Command, Feature, Task
 from mnemo.core.model import refs
 from mnemo.core.model.roles import Role
-from mnemo.features.store.settings import StoreFiles
+from mnemo.features.store.settings import PublishableOverrides, StoreFiles
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
@@ -15,12 +15,14 @@ if TYPE_CHECKING:
 
     import click
 
+    from mnemo.core.config.schema import Config
     from mnemo.core.edit.transaction import Draft
     from mnemo.core.engine.censor import Censor
     from mnemo.core.feature import Definer, Tool
     from mnemo.core.index.scope import Scope, ScopePart
     from mnemo.core.index.workspace import Workspace
     from mnemo.core.lookup import Lookup
+    from mnemo.core.model.findings import Problem
     from mnemo.core.model.refs import Ref
     from mnemo.core.refs.kind import RefKind
     from mnemo.core.setup import Setup
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 
 
 class StoreFeature(Feature):
-    settings = (StoreFiles,)
+    settings = (StoreFiles, PublishableOverrides)
 
     def scope_part(self, scope: Scope, snapshot: Snapshot) -> ScopePart:
         from mnemo.features.store.scope import StorePart
@@ -62,6 +64,14 @@ class StoreFeature(Feature):
 
         return [rules, page_rules]
 
+    def waive_known_problems(
+        self, workspace: Workspace, config: Config, problems: list[Problem]
+    ) -> list[Problem]:
+        """Waive the reworded entries that override rows record, and go easy on terminology."""
+        from mnemo.features.store.waiving import with_milder_terminology, with_overrides_waived
+
+        return with_milder_terminology(workspace, config, with_overrides_waived(config, problems))
+
     def censor(self, workspaces: Sequence[Workspace]) -> Censor:
         """Return the filter that keeps the store's redacted words out of the lines quoted."""
         from mnemo.features.store.redactions import Redactions
@@ -89,9 +99,13 @@ class StoreFeature(Feature):
 
     def tools(self) -> Iterable[Tool]:
         from mnemo.features.store import tools
+        from mnemo.features.store.reading import tools as reading_tools
+        from mnemo.features.store.redacting import tools as redacting_tools
         from mnemo.frontend.tools import tools_defined_in
 
-        return [*tools_defined_in(tools), *tools.mutation_tools()]
+        for module in (tools, reading_tools, redacting_tools):
+            yield from tools_defined_in(module)
+        yield from tools.mutation_tools()
 
     commands = (
         Command("rename-section", Task.REPAIR),
@@ -112,11 +126,28 @@ class StoreFeature(Feature):
         Command("add-section-example", Task.STORE),
         Command("remove-section-implementation", Task.STORE),
         Command("remove-section", Task.STORE),
+        Command("add-section-binding", Task.STORE),
+        Command("remove-section-binding", Task.STORE),
+        Command("set-section-binding-kind", Task.STORE),
+        Command("set-section-coverage-expectation", Task.STORE),
+        Command("set-section-parent-doc", Task.STORE),
+        Command("set-section-parent-section", Task.STORE),
+        Command("add-inventory-entry", Task.STORE),
+        Command("set-inventory-status", Task.STORE),
+        Command("set-inventory-section-ref", Task.STORE),
+        Command("remove-inventory-entry", Task.STORE),
+        Command("redact-term", Task.STORE),
         Command("set-section-body", Task.STORE),
         Command("add-cross-ref", Task.STORE),
         Command("verify-generated", Task.CHECK_PART),
         Command("append-changelog-entry-v2", Task.PLUMBING),
         Command("set-section-decision-status-atomic", Task.PLUMBING),
+        Command("set-changelog-publishable-decision-summary", Task.PLUMBING),
+        Command("set-changelog-publishable-changes", Task.PLUMBING),
+        Command("set-changelog-publishable-verification", Task.PLUMBING),
+        Command("set-changelog-publishable-impact-refs", Task.PLUMBING),
+        Command("set-changelog-publishable-carry-forward", Task.PLUMBING),
+        Command("emit-publishable-override-ledger-draft", Task.PLUMBING),
         Command("merge-driver", Task.PLUMBING),
     )
 

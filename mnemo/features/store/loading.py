@@ -17,16 +17,28 @@ from mnemo.core.model.refs import BINDING, IMPACT, NEAR, SECTION, Ref
 from mnemo.core.model.text import ByteOffsets, normalise
 from mnemo.core.model.wording import shorten
 from mnemo.features.sections.names import bare_id
-from mnemo.features.store.facts import Impact, Store, StoreSection
-from mnemo.features.store.publishable import COPY, ENTRY_LISTS, SUMMARY, published
+from mnemo.features.store.facts import Divergence, Impact, Store, StoreSection
+from mnemo.features.store.publishable import (
+    COPY,
+    ENTRY_LISTS,
+    SUMMARY,
+    diverged_fields,
+    half_hash,
+    published,
+)
 from mnemo.formats.passage import text_passage
 from mnemo.prose.references import entry_id, scan
 
 SECTIONS, ENTRIES, INVENTORY = "sections", "changelog_entries", "inventory_entries"
 PARENT, SECTION_REF = "parent_section", "section_ref"
-# From this schema version on, `implementations` is called `bindings`.
+# From this schema version on, `implementations` is called `bindings`, and each has a kind.
 BINDINGS_VERSION = 5
-STATES = (ACTIVE, SUPERSEDED, REMOVED)
+IMPLEMENTS, VERIFIES = "implements", "verifies"
+# An open section poses a question. It may be cited, and needs no code.
+OPEN = "open"
+STATES = (ACTIVE, OPEN, SUPERSEDED, REMOVED)
+# The default `coverage_expectation`. A section with another needs no code.
+NORMATIVE = "normative"
 _ENTRY_TEXTS = (SUMMARY, COPY + SUMMARY)
 _ENTRY_LISTS = (*ENTRY_LISTS, *(COPY + field for field in ENTRY_LISTS))
 SECTION_LISTS = (
@@ -39,9 +51,10 @@ SECTION_LISTS = (
 )
 # The fields of a section that hold ids of other sections, and those that hold prose, beside lists
 # of bullets.
-_ID_FIELDS = ("impact_scope", "superseded_by", PARENT)
+_ID_FIELDS = ("impact_scope", "superseded_by", "resolved_by", PARENT)
 _PROSE_FIELDS = ("intent", "alternatives_rejected")
-_SECTION_TEXTS = ("title", "intent", "decision_status", "superseded_by", PARENT)
+_SECTION_TEXTS = ("title", "intent", "decision_status", "superseded_by", "resolved_by", PARENT)
+_INVENTORY_TEXTS = ("status", SECTION_REF, "source", "reason")
 # The lists of objects, each with its required key and its other keys.
 _SECTION_OBJECTS = {
     "alternatives_rejected": ("alternative", "reason"),
@@ -118,7 +131,7 @@ def _check_shape(store: Json) -> None:
     for key, record in _records(store, ENTRIES):
         _check_fields((ENTRIES, key), record, _ENTRY_TEXTS, _ENTRY_LISTS)
     for key, record in _records(store, INVENTORY):
-        _check_fields((INVENTORY, key), record, (SECTION_REF,), ())
+        _check_fields((INVENTORY, key), record, _INVENTORY_TEXTS, ())
     for key, record in _records(store, SECTIONS):
         _check_section(key, record)
 
@@ -128,7 +141,7 @@ def _check_section(key: str, record: Json) -> None:
     if key.count("/") >= _MAX_DEPTH:
         raise _ShapeError((SECTIONS, key), f"an id of at most {_MAX_DEPTH} segments")
     _check_fields((SECTIONS, key), record, _SECTION_TEXTS, SECTION_LISTS)
-    if _state(record) not in STATES:
+    if status_of(record) not in STATES:
         raise _ShapeError((SECTIONS, key, "decision_status"), "one of " + ", ".join(STATES))
     for field, (required, optional) in _SECTION_OBJECTS.items():
         items = record.get(field)
@@ -136,9 +149,9 @@ def _check_section(key: str, record: Json) -> None:
             raise _ShapeError((SECTIONS, key, field), f"a list of objects with `{required}`")
 
 
-def _state(section: Json) -> str:
-    """Return a section's status in lower case. One that has none is active."""
-    status: str = section.get("decision_status") or ACTIVE
+def status_of(record: Json, field: str = "decision_status") -> str:
+    """Return a record's status in lower case. One that has none is active."""
+    status: str = record.get(field) or ACTIVE
     return status.lower()
 
 
@@ -204,9 +217,14 @@ def _is_list_of_objects(items: object, required: str, optional: str) -> bool:
     return True
 
 
+def version_of(store: Json) -> int:
+    version: int = store.get("schema_version", 1)
+    return version
+
+
 def bindings_field(store: Json) -> str:
     """Return the key under which this store's sections list the files that implement them."""
-    if store.get("schema_version", 1) >= BINDINGS_VERSION:
+    if version_of(store) >= BINDINGS_VERSION:
         return "bindings"
     return "implementations"
 
@@ -244,6 +262,7 @@ def read_store(data: bytes, syntax: Syntax) -> Store:
     entry_ids = tuple(entry_id(key, prefix) for key in entries)
     numbered_ids = in_natural_order(name for name in entry_ids if name.startswith(prefix))
     last_entry = numbered_ids[-1] if numbered_ids else ""
+    inventory = store.get(INVENTORY, {})
     return Store(
         sections=tuple(sections),
         entry_keys=tuple(entries),
@@ -252,7 +271,16 @@ def read_store(data: bytes, syntax: Syntax) -> Store:
         last_entry=last_entry,
         impacts=_impacts(store),
         bindings_field=field,
+        version=version_of(store),
+        inventory=tuple((key, status_of(record, "status")) for key, record in inventory.items()),
+        divergences=tuple(_divergences(entries)),
     )
+
+
+def _divergences(entries: Json) -> Iterator[Divergence]:
+    for key, record in entries.items():
+        if fields := diverged_fields(record):
+            yield Divergence(key, fields[0], half_hash(record, COPY))
 
 
 def _record_hash(record: Json) -> str:
@@ -289,19 +317,25 @@ def _impacts(store: Json) -> tuple[Impact, ...]:
 
 def _section(key: str, record: Json, bindings_key: str) -> StoreSection:
     """Convert a section's JSON record to the `StoreSection` that is cached for the rules."""
-    bindings = record.get(bindings_key) or ()
+    listed = record.get(bindings_key) or ()
+    # A test that verifies a section is listed for reports, and does not cite it.
+    bindings = [item for item in listed if item.get("kind") != VERIFIES]
+    state = status_of(record)
+    is_normative = (record.get("coverage_expectation") or NORMATIVE) == NORMATIVE
     # An id such as `2.1` or `guide/setup` may be that of a doc's heading. Renaming a heading can
     # leave a record that has only `former_ids`, and such a record is not a section itself.
     has_markdown_id = key[:1].isdigit() or "/" in key
     return StoreSection(
         id=key,
         title=record.get("title") or "",
-        state=_state(record),
+        state=state,
         successor=bare_id(record.get("superseded_by") or ""),
         former_ids=tuple(map(bare_id, record.get("former_ids") or ())),
         bindings=tuple(Binding(item["file"], item.get("symbol") or "") for item in bindings),
         alias_only=has_markdown_id and record.keys() == {"former_ids"},
         intent=record.get("intent") or "",
+        needs_code=state == ACTIVE and is_normative,
+        has_code=any((item.get("kind") or IMPLEMENTS) == IMPLEMENTS for item in listed),
     )
 
 

@@ -21,13 +21,22 @@ from mnemo.features.store.querying import (
     fields_of,
     impacts_on,
 )
+from mnemo.features.store.reading.inventory import find_in_inventory
+from mnemo.features.store.reading.page_headings import page_section_ids
 from mnemo.features.store.scope import has_store, store_files
 
 
 class StoreLookup(Lookup):
     def finders(self) -> Mapping[Meaning, Finder]:
-        """Return the functions by which `mnemo query` finds a section or an entry by its id."""
-        return {Meaning.SECTION: StoreSectionFinder().find, Meaning.ENTRY: StoreEntryFinder().find}
+        """Return the functions by which `mnemo query` finds a record by its id."""
+        return {
+            Meaning.SECTION: StoreSectionFinder().find,
+            Meaning.ENTRY: StoreEntryFinder().find,
+            Meaning.SERIES_MEMBER: find_in_inventory,
+        }
+
+    def more_section_ids(self, workspace: Workspace) -> Iterable[str]:
+        return page_section_ids(workspace)
 
     def entries_citing(self, workspace: Workspace, section_ids: set[str]) -> Iterator[View]:
         """Yield, for `mnemo query`, each changelog entry whose `impact_refs` has any of the ids."""

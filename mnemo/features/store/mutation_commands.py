@@ -11,14 +11,16 @@ from mnemo.features.store.mutations.registry import (
     FILE,
     LINES,
     MUTATIONS,
+    SWITCH,
     Mutation,
     Parameter,
 )
-from mnemo.features.store.mutations.run import run_mutation
+from mnemo.features.store.mutations.run import preview_mutation, run_mutation
 from mnemo.features.store.options import open_store_gate, store_options
 from mnemo.frontend.outcomes import read_file
-from mnemo.frontend.output import notify
-from mnemo.frontend.writing import report_receipt
+from mnemo.frontend.output import notify, say
+from mnemo.frontend.rendering.data import dumps
+from mnemo.frontend.writing import report_receipt, show_diff
 
 _STANDARD_INPUT = "-"
 _METAVARS = {FILE: "FILE", LINES: "FILE", COMMAS: "A,B"}
@@ -37,11 +39,14 @@ def _read_text(path: str) -> str:
 
 def _option_for(parameter: Parameter) -> click.Option:
     """Make the command-line option that gives a mutation's parameter."""
+    names = [parameter.flag.name, parameter.name]
+    if parameter.flag.form == SWITCH:
+        return click.Option(names, is_flag=True, help=parameter.flag.help)
     value_type: click.ParamType[Any] = click.STRING
     if get_origin(parameter.type) is Literal:
         value_type = click.Choice(get_args(parameter.type))
     return click.Option(
-        [parameter.flag.name, parameter.name],
+        names,
         type=value_type,
         required=parameter.required,
         metavar=_METAVARS.get(parameter.flag.form),
@@ -81,25 +86,40 @@ def _arguments_from(mutation: Mutation, options: dict[str, Any]) -> dict[str, ob
     return arguments
 
 
+def _print_preview(diff: list[str], as_json: bool) -> None:
+    if as_json:
+        say(dumps({"dry_run": True, "diff": diff}), end="")
+    else:
+        show_diff(diff)
+
+
 def _command_for(mutation: Mutation, name: str) -> click.Command:
     """Make the click command `name`, which runs `mutation` and prints what it changed."""
 
     @click.option("--json", "as_json", is_flag=True, help="Print a receipt.")
+    @click.option("--dry-run", is_flag=True, help="Print the diff, and write nothing.")
     @click.option("--no-regenerate", is_flag=True, help="Leave the rendered page as it is.")
     @store_options
     def run(
-        as_json: bool, no_regenerate: bool, sidecar: str | None, output: str | None, **options: Any
+        as_json: bool,
+        dry_run: bool,
+        no_regenerate: bool,
+        sidecar: str | None,
+        output: str | None,
+        **options: Any,
     ) -> None:
         """Run the mutation with the command line's options, and print its receipt."""
         _refuse_two_standard_inputs(mutation, options)
-        if output == "-":
-            raise click.UsageError("--output names the page's file; `generate-docs` can print it")
         arguments = _arguments_from(mutation, options)
         with open_store_gate(sidecar, output) as gate:
+            if dry_run:
+                diff = preview_mutation(gate, mutation, arguments, regenerate=not no_regenerate)
+                _print_preview(diff, as_json)
+                return
             receipt = run_mutation(gate, mutation, arguments, regenerate=not no_regenerate)
         notify(gate.notices)
         summary = ""
-        if mutation.name == "remove_section":
+        if mutation.name in ("remove_section", "remove_inventory_entry"):
             summary = f"Removed {receipt.target_id} from {receipt.sidecar_path}."
         # The receipt names the command as it was typed, which may be an alias of the mutation.
         report_receipt(receipt._replace(primitive=name.replace("-", "_")), as_json, summary)

@@ -6,20 +6,23 @@ from mnemo.core.index.contents import CitedSection, bound_files, by_alias
 from mnemo.core.index.names import grouped
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
+from mnemo.core.model.facts import ACTIVE
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
+from mnemo.features.citations.names import INVENTORY_IDS
 from mnemo.features.sections.names import bare_id
 from mnemo.features.store.extractors import STORE
 from mnemo.features.store.facts import Impact, Store, StoreSection
+from mnemo.features.store.loading import BINDINGS_VERSION, OPEN
 
 STORE_SECTIONS = NameKind("store section", tuple[CitedSection, ...])
 FORMER_IDS = NameKind("former id", str)
 IMPACTS = NameKind("impact", tuple[Impact, ...])
 
 # Frozen entries cite these headings of the page that Rust Mnemosyne rendered.
-_PAGE_ROOT = "generatedmd--atomic-store-derived-view"
-PAGE_SECTIONS = f"{_PAGE_ROOT}/sections"
-PAGE_ENTRIES = f"{_PAGE_ROOT}/changelog-atomic-ledger"
+PAGE_ROOT = "generatedmd--atomic-store-derived-view"
+PAGE_SECTIONS = f"{PAGE_ROOT}/sections"
+PAGE_ENTRIES = f"{PAGE_ROOT}/changelog-atomic-ledger"
 
 
 def store_in(workspace: Workspace) -> Store:
@@ -30,11 +33,29 @@ def store_in(workspace: Workspace) -> Store:
     return Store()
 
 
+def is_page_listed(workspace: Workspace) -> bool:
+    """Tell whether the configuration names the store's page among its docs."""
+    scope = workspace.scope
+    files = scope.inputs.files
+    for page in scope.rendered_pages:
+        if page == files.default_doc or (files.docs and Role.LINKS in scope.doc_roles(page)):
+            return True
+    return False
+
+
+def has_page_headings(workspace: Workspace) -> bool:
+    """Tell whether the headings of Rust Mnemosyne's page can be cited.
+
+    That program dropped the page from its later stores, and has the references to it waived.
+    """
+    return store_in(workspace).version < BINDINGS_VERSION or is_page_listed(workspace)
+
+
 def store_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     """Yield what the file adds to the index of names, if it is a readable store.
 
-    That is its sections under each id that can cite them, their former ids, and the section ids
-    that its records refer to.
+    That is its sections under each id that can cite them, their former ids, the section ids
+    that its records refer to, and the ids of its inventory.
     """
     if Role.STORE not in workspace.roles(path) or workspace.failure(path):
         return
@@ -45,6 +66,8 @@ def store_names(workspace: Workspace, path: str) -> Iterator[Definition]:
         for former_id in section.former_ids:
             yield FORMER_IDS, former_id, section.id
     yield from grouped(IMPACTS, ((bare_id(impact.id), impact) for impact in store.impacts))
+    for inventory_id, status in store.inventory:
+        yield INVENTORY_IDS, nfc(inventory_id), status
 
 
 def _sections_by_alias(
@@ -64,7 +87,7 @@ def _sections_by_alias(
 
     # Rust Mnemosyne, mnemo's predecessor, rendered the store as a GENERATED.md with these headings.
     # Old changelog entries cite them and may not be edited, so they must go on resolving.
-    page_ids = (_PAGE_ROOT, PAGE_SECTIONS, PAGE_ENTRIES)
+    page_ids = (PAGE_ROOT, PAGE_SECTIONS, PAGE_ENTRIES) if has_page_headings(workspace) else ()
     aliases: dict[str, tuple[CitedSection, ...]]
     aliases = {page_id: (CitedSection(path, page_id),) for page_id in page_ids}
     aliases |= by_alias(CitedSection(path, section_id) for section_id in sorted(implied_ids))
@@ -75,4 +98,5 @@ def _as_cited(workspace: Workspace, path: str, section: StoreSection) -> CitedSe
     """Reduce a record to what citations of it are checked against: status, successor and files."""
     successors = (section.successor,) if section.successor else ()
     files = bound_files(workspace, section.bindings)
-    return CitedSection(path, nfc(section.id), section.state, successors, files)
+    state = ACTIVE if section.state == OPEN else section.state
+    return CitedSection(path, nfc(section.id), state, successors, files)

@@ -21,6 +21,8 @@ def store_options(command: Command) -> Command:
 
 def open_store_gate(sidecar: str | None, page: str | None = None) -> Gate:
     """Open the workspace. `sidecar` overrides the configured store, and `page` its page."""
+    if page == "-":
+        raise click.UsageError("--output names the page's file; `generate-docs` can print it")
     gate = open_gate()
     chosen = {}
     for setting, written in (("store", sidecar), ("page", page)):

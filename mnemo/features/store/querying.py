@@ -2,9 +2,9 @@
 
 from mnemo.core.index.contents import CitedSection
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.lookup import View
+from mnemo.core.lookup import Query, View
 from mnemo.core.model import paths
-from mnemo.core.model.facts import Entry
+from mnemo.core.model.facts import ACTIVE, Entry
 from mnemo.core.model.locator import Locator
 from mnemo.core.model.roles import Role
 from mnemo.core.query import Relation, ref_view
@@ -12,12 +12,23 @@ from mnemo.features.ledger.querying import EntryFinder
 from mnemo.features.sections.names import bare_id
 from mnemo.features.sections.querying import SectionFinder, SectionText
 from mnemo.features.store.facts import Impact
-from mnemo.features.store.loading import ENTRIES, PARENT, SECTIONS, Json, cached_store
-from mnemo.features.store.names import store_in
+from mnemo.features.store.loading import (
+    ENTRIES,
+    OPEN,
+    PARENT,
+    SECTIONS,
+    Json,
+    cached_store,
+    status_of,
+)
+from mnemo.features.store.names import PAGE_ENTRIES, store_in
 from mnemo.features.store.page.layout import HEADER, shown
 from mnemo.features.store.page.render import render_shown
 from mnemo.features.store.publishable import SUMMARY
+from mnemo.features.store.reading.page_headings import PageHeading, heading_named
+from mnemo.features.store.reading.source import readable_store
 from mnemo.features.store.scope import store_files
+from mnemo.prose.references import entry_id
 
 # On the page: the table's title, the record's heading, and a blank line after each.
 _LINES_ABOVE_FIELDS = 4
@@ -25,6 +36,29 @@ _LINES_ABOVE_FIELDS = 4
 
 class StoreSectionFinder(SectionFinder):
     """Describes any section, with what the store's records say of it."""
+
+    def find(self, query: Query) -> View | None:
+        """Describe a section with what only its record says, or a heading of the store's page."""
+        view = super().find(query)
+        if view is None:
+            return self._find_page_heading(query)
+        section = view.get("section", view)
+        store = readable_store(query.workspace)
+        record = store.get(SECTIONS, {}).get(section["section_id"], {})
+        if status_of(record) == OPEN:
+            section["decision_status"] = OPEN
+        if bindings := record.get("bindings"):
+            section["bindings"] = bindings
+        return view
+
+    def _find_page_heading(self, query: Query) -> View | None:
+        """Describe the record under the page's heading with this id, if there is one."""
+        heading = heading_named(query.workspace, bare_id(query.name))
+        if heading is None:
+            return None
+        if heading.table == SECTIONS:
+            return super().find(query._replace(name=heading.key))
+        return _entry_as_section(query, heading)
 
     def read(self, workspace: Workspace, cited: CitedSection) -> SectionText:
         """Return a section's title, body and outgoing references, for `mnemo query` to print.
@@ -47,7 +81,7 @@ class StoreSectionFinder(SectionFinder):
         return SectionText(
             parent_id=_parent_id(store, section_id),
             title=record.get("title", ""),
-            body=_rendered_fields(section_id, record),
+            body=_rendered_fields(SECTIONS, section_id, record),
             offset=offset,
             outbound_refs=refs,
         )
@@ -70,6 +104,32 @@ class StoreSectionFinder(SectionFinder):
         return views
 
 
+def _entry_as_section(query: Query, heading: PageHeading) -> View:
+    """Describe an entry as a section of the page, as Rust Mnemosyne's agents look it up."""
+    workspace = query.workspace
+    path = store_files(workspace.scope).store
+    text = workspace.text(path)
+    entries = {heading.key: cached_store(text)[ENTRIES][heading.key]}
+    record = shown({ENTRIES: entries})[ENTRIES][heading.key]
+    offset, _ = Locator(text).span((ENTRIES, heading.key))
+    section = {
+        "section_id": heading.id,
+        "parent_doc": workspace.show(path),
+        "parent_section": PAGE_ENTRIES,
+        "title": heading.key,
+        # An entry has no status. A later entry says in words that it overturns one.
+        "decision_status": ACTIVE,
+        "body": _rendered_fields(ENTRIES, heading.key, record).strip(),
+        "line_anchor": workspace.line(path, offset),
+    }
+    if not query.with_related and not query.with_changelog:
+        return section
+    cited_as = entry_id(heading.key, workspace.scope.code_syntax.entry_prefix)
+    related = StoreEntryFinder().find(query._replace(name=cited_as)) or {}
+    related.pop("entry", None)
+    return {"section": section, **related, "related_changelog_entries": []}
+
+
 def _parent_id(store: Json, section_id: str) -> str:
     """Return a section's `parent_section` or, if it has none, `a` for the id `a/b`."""
     record = store.get(SECTIONS, {}).get(section_id, {})
@@ -78,9 +138,9 @@ def _parent_id(store: Json, section_id: str) -> str:
     return paths.parent(section_id)
 
 
-def _rendered_fields(section_id: str, record: Json) -> str:
+def _rendered_fields(table: str, key: str, record: Json) -> str:
     """Return the Markdown that stands under a record's heading on the page."""
-    page = render_shown({SECTIONS: {section_id: record}})
+    page = render_shown({table: {key: record}})
     lines = page.removeprefix(HEADER).split("\n")
     return "\n".join(lines[_LINES_ABOVE_FIELDS:])
 

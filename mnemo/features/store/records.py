@@ -1,6 +1,7 @@
 """Store records' ids: choosing one, and following a section's rename."""
 
 import re
+from collections.abc import Iterator
 
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.index.contents import CitedSection
@@ -12,7 +13,7 @@ from mnemo.core.model.text import nfc
 from mnemo.features.sections.ids import all_sections
 from mnemo.features.sections.names import bare_id
 from mnemo.features.sections.renaming import NewIds, follow_sections, rename_heading
-from mnemo.features.store.loading import SECTIONS, Json
+from mnemo.features.store.loading import ENTRIES, INVENTORY, SECTIONS, Json
 from mnemo.features.store.names import FORMER_IDS, store_in
 from mnemo.features.store.scope import has_store, store_files
 from mnemo.features.store.storefile import open_store, save_store, set_field
@@ -35,6 +36,33 @@ def checked_id(workspace: Workspace, store: Json, written: str) -> str:
     if workspace.is_defined(FORMER_IDS, section_id):
         raise RefusedError(f"§{section_id} is the former id of another section")
     return section_id
+
+
+def refuse_if_named_elsewhere(store: Json, keys: set[str]) -> None:
+    """Refuse to take away a section's id if a table that mnemo does not check holds it.
+
+    Rust Mnemosyne's narrative and confirmation records name sections, and would be left dangling.
+    """
+    for table, records in store.items():
+        if table in (SECTIONS, ENTRIES, INVENTORY):
+            continue
+        if named := keys.intersection(text for _, text in texts_in(records)):
+            raise RefusedError(
+                f"the store's `{table}` names §{min(named)}, and mnemo does not edit that table",
+                hint="change those records first",
+            )
+
+
+def texts_in(value: object, path: str = "") -> Iterator[tuple[str, str]]:
+    """Yield each string in a JSON value with its path below `path`, such as `examples[0].code`."""
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from texts_in(item, f"{path}[{index}]")
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from texts_in(item, f"{path}.{key}")
 
 
 def rename_section(draft: Draft, target: CitedSection, new: str) -> Rewriter:
@@ -110,8 +138,9 @@ def _update_store(draft: Draft, moves: NewIds) -> NewIds:
     if not renames and not any(former_ids.values()):
         return {}
     store = open_store(draft)
+    refuse_if_named_elsewhere(store, {stored_keys[old] for old in renames})
     _change_keys(store[SECTIONS], {stored_keys[old]: new for old, new in renames.items()})
-    _add_former_ids(store[SECTIONS], former_ids)
+    _add_former_ids(store, former_ids)
     # The store's Markdown page is rendered later, once references have been rewritten too.
     save_store(draft, store, regenerate=False)
     return {Target(store_path, old): new for old, new in renames.items()}
@@ -152,7 +181,7 @@ def _change_keys(records: Json, new_keys: dict[str, str]) -> None:
     records.update(moved)
 
 
-def _add_former_ids(records: Json, former_ids: dict[str, list[str]]) -> None:
+def _add_former_ids(store: Json, former_ids: dict[str, list[str]]) -> None:
     """Extend each record's `former_ids` by those under its key, creating the record if need be.
 
     Repeats are dropped, and so is the record's current id.
@@ -160,7 +189,6 @@ def _add_former_ids(records: Json, former_ids: dict[str, list[str]]) -> None:
     for key, added in former_ids.items():
         if not added:
             continue
-        record = records.setdefault(key, {})
-        listed = record.get("former_ids") or []
+        listed = store[SECTIONS].get(key, {}).get("former_ids") or []
         distinct = dict.fromkeys(listed + added)
-        set_field(record, "former_ids", [name for name in distinct if name != key])
+        set_field(store, key, "former_ids", [name for name in distinct if name != key])

@@ -1,4 +1,4 @@
-"""The ids that the store's records list, and the successors of its sections."""
+"""The ids that the store's records list, its sections' successors and code, and entries' copies."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,10 @@ from mnemo.features.sections.rules import missing_successor_problems
 from mnemo.features.store.facts import Impact
 from mnemo.features.store.loading import ENTRIES, INVENTORY, PARENT, SECTION_REF, SECTIONS
 from mnemo.features.store.names import FORMER_IDS, IMPACTS, store_in
+from mnemo.features.store.publishable import COPY
+from mnemo.prose.references import entry_id
+
+DIVERGED = "publishable-diverged"
 
 
 @each_name(IMPACTS, Role.STORE)
@@ -61,3 +65,38 @@ def store_successors(workspace: Workspace, path: str) -> Iterator[Problem]:
             yield from missing_successor_problems(
                 workspace, place, section.id, named, "set `superseded_by`"
             )
+
+
+@each_file(Role.BINDINGS)
+def only_references(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report each section of the store that needs code, and whose files all only refer to it."""
+    if Role.STORE not in workspace.roles(path):
+        return
+    for section in store_in(workspace).sections:
+        if section.needs_code and section.bindings and not section.has_code:
+            yield Problem(
+                "implementation-missing",
+                Place(path, pointer=(SECTIONS, section.id)),
+                f"§{section.id}",
+                f"§{section.id} is active, but none of its bindings is of the kind `implements`",
+                "bind the files that implement it, or mark it superseded or removed",
+            )
+
+
+@each_file(Role.STORE)
+def diverged_copies(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report each entry that is shown otherwise than it is frozen. An override row waives that."""
+    prefix = workspace.scope.code_syntax.entry_prefix
+    for key, field, content_hash in store_in(workspace).divergences:
+        name = entry_id(key, prefix)
+        yield Problem(
+            DIVERGED,
+            Place(path, pointer=(ENTRIES, key, COPY + field)),
+            # With the hash, each further rewording is a new problem.
+            f"{name} {content_hash[:8]}",
+            f"readers of `{name}` see another `{field}` than the frozen one",
+            "restore the copy, or add the row that `mnemo emit-publishable-override-ledger-draft` "
+            "prints to the configuration",
+            origin=key,
+            within=content_hash,
+        )

@@ -1,6 +1,6 @@
 """Reading the store for a change, and writing it with its page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from mnemo.core.edit.textfile import rewritten
@@ -8,16 +8,28 @@ from mnemo.core.edit.transaction import Draft
 from mnemo.core.model.errors import MnemoError, RefusedError, UnreadableError
 from mnemo.core.model.jsontext import indented
 from mnemo.core.model.text import normalise
-from mnemo.features.store.loading import BINDINGS_VERSION, ENTRIES, SECTIONS, Json, load_store
+from mnemo.features.store.loading import (
+    BINDINGS_VERSION,
+    ENTRIES,
+    INVENTORY,
+    SECTIONS,
+    Json,
+    load_store,
+    version_of,
+)
+from mnemo.features.store.names import is_page_listed, store_in
 from mnemo.features.store.page import layout, legacy
 from mnemo.features.store.page.facts import draft_page
 from mnemo.features.store.page_edits import refuse_to_drop_edits, remember_rendering
 from mnemo.features.store.scope import has_store, store_files
 from mnemo.features.store.settings import StoreFiles
 
-# A field that is added takes its place in this order, so that two branches agree on it.
-_SECTION_ORDER = (
-    "title",
+# Rust Mnemosyne's later versions may hold records to rules that mnemo does not know.
+_LAST_WRITTEN_VERSION = 23
+
+# A field that is added takes its place in these orders, which are Rust Mnemosyne's.
+_HEAD = ("title", "parent_doc", "parent_section")
+_BODY = (
     "intent",
     "rationale_bullets",
     "inputs_bullets",
@@ -25,10 +37,29 @@ _SECTION_ORDER = (
     "caveats_bullets",
     "alternatives_rejected",
     "impact_scope",
+)
+_EARLY_SECTION_ORDER = (
+    *_HEAD,
+    *_BODY,
     "examples",
     "implementations",
     "decision_status",
     "superseded_by",
+    "normative_excerpt",
+    "former_ids",
+)
+_LATER_SECTION_ORDER = (
+    *_HEAD,
+    "decision_status",
+    *_BODY,
+    "superseded_by",
+    "resolved_by",
+    "examples",
+    "bindings",
+    "coverage_expectation",
+    "verification_expectation",
+    "normative_excerpt",
+    "epub_locator",
     "former_ids",
 )
 
@@ -59,27 +90,34 @@ def open_store(draft: Draft) -> Json:
     if data is None:
         return {SECTIONS: {}, ENTRIES: {}, "schema_version": 1}
     store = parse_store(data, scope.show(store_files(scope).store))
-    version = store.get("schema_version", 1)
-    if version >= BINDINGS_VERSION:
+    version = version_of(store)
+    if version > _LAST_WRITTEN_VERSION:
         raise RefusedError(
             f"the store has schema version {version}, which mnemo checks but does not write",
-            hint=f"from version {BINDINGS_VERSION} on, records follow other rules",
+            hint=f"it knows the form of versions up to {_LAST_WRITTEN_VERSION}",
         )
     store.setdefault(SECTIONS, {})
     return store
 
 
-def set_field(record: Json, name: str, value: object) -> None:
-    """Set a field of a section's record, or remove it if `value` is empty.
+def set_field(store: Json, key: str, name: str, value: object) -> None:
+    """Set a field of the section `key`, or remove it if `value` is empty."""
+    is_later = version_of(store) >= BINDINGS_VERSION
+    order = _LATER_SECTION_ORDER if is_later else _EARLY_SECTION_ORDER
+    set_in_order(store[SECTIONS].setdefault(key, {}), name, value, order)
 
-    A new field is inserted at its place in `_SECTION_ORDER`, so that two branches agree on it.
+
+def set_in_order(record: Json, name: str, value: object, order: Sequence[str]) -> None:
+    """Set a field of a record, or remove it if `value` is empty.
+
+    A new field is inserted at its place in `order`, so that two branches agree on it.
     """
     if not value:
         record.pop(name, None)
     elif name in record:
         record[name] = value
     else:
-        later_fields = _SECTION_ORDER[_SECTION_ORDER.index(name) :]
+        later_fields = order[order.index(name) :]
         to_move = [key for key in record if key in later_fields]
         record[name] = value
         for key in to_move:
@@ -117,9 +155,24 @@ def save_page(draft: Draft, store: bytes) -> None:
 
 def _update_page(draft: Draft, store: bytes) -> None:
     """Add the rendering of `store` to the draft, but refuse to overwrite uncommitted edits."""
+    if _goes_without_page(draft):
+        return
     save_page(draft, store)
     if store_files(draft.base.scope).page in draft.writes:
         refuse_to_drop_edits(draft)
+
+
+def _goes_without_page(draft: Draft) -> bool:
+    """Tell whether a write starts no page: a later store has none, unless the user asks for one."""
+    base = draft.base
+    is_asked_for = (
+        base.config.has_setting(StoreFiles.page)
+        or "page" in draft.gate.overrides.get(StoreFiles, {})
+        or is_page_listed(draft.workspace)
+    )
+    if is_asked_for or draft.read(store_files(base.scope).page) is not None:
+        return False
+    return store_in(draft.workspace).version >= BINDINGS_VERSION
 
 
 def refresh_page(draft: Draft) -> None:
@@ -141,9 +194,9 @@ def is_replaceable(page: bytes | None) -> bool:
 
 
 def dump_store(store: Json) -> str:
-    """Return the text of the store's file, with its sections and entries sorted by key."""
+    """Return the text of the store's file, with the records of each table sorted by key."""
     ordered = dict(store)
-    for table in (SECTIONS, ENTRIES):
+    for table in (SECTIONS, ENTRIES, INVENTORY):
         if table in store:
             ordered[table] = dict(sorted(store[table].items()))
     text = indented(ordered) + "\n"

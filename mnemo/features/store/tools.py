@@ -15,6 +15,30 @@ from mnemo.features.store.mutations.run import run_mutation
 from mnemo.frontend.rendering.data import receipt_data
 from mnemo.frontend.tools import Result, reads, writes
 
+# These are of use before there is a store. To list the others there would only fill an agent's
+# context.
+_STARTING_TOOLS = (
+    "add_section",
+    "add_section_caveat",
+    "add_section_example",
+    "add_section_implementation",
+    "append_changelog_entry",
+    "append_changelog_entry_v2",
+    "set_section_alternatives",
+    "set_section_decision_status",
+    "set_section_impact_scope",
+    "set_section_inputs",
+    "set_section_intent",
+    "set_section_outputs",
+    "set_section_rationale",
+    "set_section_title",
+)
+
+
+def specialised(tool: Tool) -> Tool:
+    """Have a tool listed only where there is a store."""
+    return tool._replace(is_specialised=True)
+
 
 @reads
 def verify_generated(gate: Gate) -> Result:
@@ -30,21 +54,24 @@ def generate_docs(gate: Gate) -> Result:
     return {"output_path": generate.generate_docs(gate)}
 
 
-def _as_tool(mutation: Mutation) -> Tool:
-    """Make the tool that runs a mutation, with the mutation's parameters as its signature."""
+def _as_tool(mutation: Mutation, name: str) -> Tool:
+    """Make the tool `name` that runs a mutation, with its parameters as the signature."""
 
     def tool(gate: Gate, **arguments: Any) -> Result:
         """Run the mutation, and return its receipt as JSON data under the MCP tool's name."""
         receipt = run_mutation(gate, mutation, arguments)
-        return receipt_data(receipt._replace(primitive=mutation.tool))
+        return receipt_data(receipt._replace(primitive=name))
 
     # The MCP server builds a tool's schema from its function's name, docstring and signature.
     gate_parameter = inspect.Parameter("gate", inspect.Parameter.POSITIONAL_ONLY)
     parameters = [gate_parameter, *map(_tool_parameter, mutation.parameters)]
-    tool.__name__ = mutation.tool
+    tool.__name__ = name
     tool.__doc__ = mutation.description
     vars(tool)["__signature__"] = inspect.Signature(parameters, return_annotation=Result)
-    return writes(tool)._replace(only_adds=mutation.name.startswith(("add_", "append_")))
+    return writes(tool)._replace(
+        only_adds=mutation.name.startswith(("add_", "append_")),
+        is_specialised=name not in _STARTING_TOOLS,
+    )
 
 
 def _tool_parameter(parameter: Parameter) -> inspect.Parameter:
@@ -62,5 +89,5 @@ def _tool_parameter(parameter: Parameter) -> inspect.Parameter:
 
 
 def mutation_tools() -> list[Tool]:
-    """Give a tool for each mutation that is offered over MCP."""
-    return [_as_tool(mutation) for mutation in MUTATIONS.values() if mutation.tool]
+    """Give a tool for each name under which a mutation is offered over MCP."""
+    return [_as_tool(mutation, name) for mutation in MUTATIONS.values() for name in mutation.tools]

@@ -89,9 +89,15 @@ def new_frozen_text(change: Change) -> Iterator[Problem]:
     """
     if not change.after.inputs.has(Style):
         return
-    yield from _new_problems_in_docs(change)
-    for path in change.touched.intersection(change.after.scope.record_stores):
-        yield from _problems_in_new_records(change, path)
+    problems = list(_new_problems_in_docs(change))
+    stores = change.after.scope.record_stores
+    for path in change.touched.intersection(stores):
+        problems += _problems_in_new_records(change, path)
+    if stores:
+        from mnemo.features.store.waiving import with_milder_terminology
+
+        problems = with_milder_terminology(change.after, change.new_config, problems)
+    yield from problems
 
 
 def _new_problems_in_docs(change: Change) -> Iterator[Problem]:

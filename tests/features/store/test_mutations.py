@@ -148,7 +148,7 @@ def test_an_entry_id_is_taken_wherever_it_is(code):
 
 def test_stores_that_cannot_be_written(code):
     command = ("add-section", "--section", "a", "--title", "A")
-    assert "version 5" in code.write({STORE: store(schema_version=5)}).fails(1, *command)
+    assert "version 24" in code.write({STORE: store(schema_version=24)}).fails(1, *command)
     assert "invalid JSON" in code.write({STORE: "{"}).fails(2, *command)
     assert "mnemo init" in code.write({TOML: None}).fails(2, *command)
 

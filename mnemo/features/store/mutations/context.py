@@ -1,5 +1,6 @@
 """What a mutation works on: copies of the store and the docs. It does no I/O of its own."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -15,9 +16,10 @@ from mnemo.core.model.text import nfc
 from mnemo.features.sections.ids import exists_anywhere
 from mnemo.features.sections.names import bare_id
 from mnemo.features.sections.renaming import find_section
-from mnemo.features.store.loading import SECTIONS, Json
+from mnemo.features.store.loading import BINDINGS_VERSION, SECTIONS, Json, version_of
+from mnemo.features.store.mutations.registry import Subject
 from mnemo.features.store.names import FORMER_IDS, store_in
-from mnemo.features.store.storefile import open_store
+from mnemo.features.store.storefile import open_store, set_field
 
 
 class Edit:
@@ -36,6 +38,19 @@ class Edit:
         """Tell whether the mutation has opened the store, which must then be saved."""
         # `cached_property` puts `store` into the instance's dict when it is first read.
         return "store" in vars(self)
+
+    @property
+    def is_later_store(self) -> bool:
+        """Tell whether the store has the form with `bindings`, which starts at version 5."""
+        return version_of(self.store) >= BINDINGS_VERSION
+
+    def require_later_store(self, what: str) -> None:
+        """Refuse `what`, such as a binding's kind, if the store's version has no place for it."""
+        if not self.is_later_store:
+            raise RefusedError(
+                f"{what} needs a store of version {BINDINGS_VERSION} or later, "
+                f"and this one has version {version_of(self.store)}"
+            )
 
     def notify(self, notice: str) -> None:
         """Queue a notice, which is shown to the user once the command has run."""
@@ -80,6 +95,12 @@ class Edit:
         key = self.key(written)
         return key, self.store[SECTIONS].setdefault(key, {})
 
+    def set_field(self, written: str, field: str, value: object) -> Subject:
+        """Set a field of the section whose id a user typed, or drop it if `value` is empty."""
+        key = self.key(written)
+        set_field(self.store, key, field, value)
+        return Subject("section", key)
+
     def doc(self, written: str) -> str:
         """Return the repository path of the doc that a user named. Refuse any other file."""
         root = self.workspace.inputs.root
@@ -119,11 +140,19 @@ class Edit:
         )
 
 
+def is_text(value: object) -> bool:
+    """Tell whether a value is a string that can be written as UTF-8."""
+    # JSON can hold half a surrogate pair, which UTF-8 cannot.
+    return isinstance(value, str) and not re.search("[\ud800-\udfff]", value)
+
+
 def one_line(value: str, what: str) -> str:
     """Return `value` stripped. Refuse it, calling it `what`, if it is blank or has two lines."""
     value = value.strip()
     if not value or len(value.splitlines()) > 1:
         raise RefusedError(f"{what} must be one line that is not empty")
+    if not is_text(value):
+        raise RefusedError(f"{what} is not UTF-8")
     return value
 
 

@@ -7,7 +7,7 @@ from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.text import nfc
 from mnemo.features.ledger.names import ENTRY_IDS
 from mnemo.features.ledger.settings import Ledgers
-from mnemo.features.store.loading import ENTRIES, Json
+from mnemo.features.store.loading import ENTRIES, Json, version_of
 from mnemo.features.store.mutations import markdown
 from mnemo.features.store.mutations.context import Edit, bullets_of, one_line
 from mnemo.features.store.mutations.registry import (
@@ -25,7 +25,7 @@ from mnemo.prose.references import entry_id as cited_as
 from mnemo.prose.references import entry_pattern, sub_entry_suffix
 
 
-@mutation("append-changelog-entry-v2", tool="append_changelog_entry_v2")
+@mutation("append-changelog-entry-v2", tool=True, tool_alias="append_changelog_entry_v2")
 def append_changelog_entry(
     edit: Edit,
     entry_id: Annotated[str, Flag("--entry-id", "Such as `Round 18`.")],
@@ -93,7 +93,7 @@ def _append_to_store(edit: Edit, entry_id: str, record: Json) -> None:
             hint="correct it, or set `schema.entry_id_prefix` to what your ids start with",
         )
     # From this version on, each field has a `publishable_` copy that can be redacted later.
-    if edit.store.get("schema_version", 1) >= COPIES_VERSION:
+    if version_of(edit.store) >= COPIES_VERSION:
         record = with_copies(record)
     edit.store.setdefault(ENTRIES, {})[entry_id] = record
 

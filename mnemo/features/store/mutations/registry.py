@@ -6,14 +6,15 @@ from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
 Function = TypeVar("Function", bound=Callable[..., "Subject"])
 
-# How the command line gives a value: as it is, as a file, as a file's lines, or with commas.
-VALUE, FILE, LINES, COMMAS = "value", "file", "lines", "commas"
+# How the command line gives a value: as it is, as a file, as a file's lines, with commas, or by
+# the option's presence.
+VALUE, FILE, LINES, COMMAS, SWITCH = "value", "file", "lines", "commas", "switch"
 
 
 class Subject(NamedTuple):
     """What a mutation changed."""
 
-    # "section", "changelog_entry" or "cross_ref".
+    # "section", "changelog_entry", "inventory_entry" or "cross_ref".
     kind: str
     id: str
     # The section was superseded, removed or renamed, so the receipt lists the code that cites it.
@@ -25,7 +26,7 @@ class Flag(NamedTuple):
 
     name: str
     help: str
-    # How the option's text gives the value: VALUE, FILE, LINES or COMMAS.
+    # How the option's text gives the value: VALUE, FILE, LINES, COMMAS or SWITCH.
     form: str = VALUE
 
 
@@ -45,8 +46,8 @@ class Mutation(NamedTuple):
     function: Callable[..., Subject]
     # Other names for the command, as Rust Mnemosyne spells them.
     aliases: tuple[str, ...]
-    # Its name as an MCP tool, or "" if it is not offered as one.
-    tool: str
+    # Its names as an MCP tool, if it is offered as one.
+    tools: tuple[str, ...]
 
     @property
     def description(self) -> str:
@@ -66,29 +67,27 @@ class Mutation(NamedTuple):
 MUTATIONS: dict[str, Mutation] = {}
 
 
-def mutation(*aliases: str, tool: bool | str = False) -> Callable[[Function], Function]:
+def mutation(
+    *aliases: str, tool: bool = False, tool_alias: str = ""
+) -> Callable[[Function], Function]:
     """Make a decorator that lists a function in `MUTATIONS`, from which commands are built.
 
     Its docstring becomes the help, and `aliases` are further names for the command. `tool` offers
-    it over MCP too: True under the function's name, or a string under that name.
+    it over MCP too, under the function's name and under any `tool_alias`.
     """
 
     def register(function: Function) -> Function:
-        """Add `function` to `MUTATIONS`, with its MCP tool's name or "" for none. Return it."""
+        """Add `function` to `MUTATIONS`, with the names of its MCP tools. Return it."""
         name = function.__name__
-        if isinstance(tool, str):
-            tool_name = tool
-        elif tool:
-            tool_name = name
-        else:
-            tool_name = ""
-        MUTATIONS[name] = Mutation(name, function, aliases, tool_name)
+        tools = tuple(filter(None, (name, tool_alias))) if tool else ()
+        MUTATIONS[name] = Mutation(name, function, aliases, tools)
         return function
 
     return register
 
 
 SectionId = Annotated[str, Flag("--section", "The section's id, with or without `§`.")]
+Reason = Annotated[str, Flag("--reason", "Why. It is not stored, so put it in the commit too.")]
 OptionalDoc = Annotated[
     str | None, Flag("--doc", "Write into this Markdown doc instead of the store.")
 ]

@@ -1,21 +1,23 @@
 """Running a mutation through the write transaction."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args, get_origin
 
+from mnemo.core.edit.diff import diff_lines
 from mnemo.core.edit.transaction import Draft, messages_by_place, transaction
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.question import Judged
 from mnemo.core.model import catalog
 from mnemo.core.model.errors import MnemoError
-from mnemo.core.model.findings import Receipt
+from mnemo.core.model.findings import Receipt, Report
 from mnemo.core.model.refs import SECTION, Target
 from mnemo.core.refs.graph import citing, code_places
+from mnemo.features.citations.inventory import INVENTORY_ID
 from mnemo.features.sections import headings, renaming
 from mnemo.features.sections.ids import all_sections
 from mnemo.features.sections.names import bare_id
-from mnemo.features.store.mutations.context import Edit
+from mnemo.features.store.mutations.context import Edit, is_text
+from mnemo.features.store.mutations.inventory import INVENTORY_ENTRY
 from mnemo.features.store.mutations.registry import Mutation, Parameter, Subject
 from mnemo.features.store.records import rename_section
 from mnemo.features.store.scope import has_store, store_files
@@ -26,16 +28,38 @@ def run_mutation(
     gate: Gate, mutation: Mutation, arguments: Mapping[str, Any], *, regenerate: bool = True
 ) -> Receipt:
     """Run a mutation and write its result, all or nothing. `regenerate` renders the page too."""
-    _check_arguments(mutation, arguments)
     with transaction(gate) as draft:
-        edit = Edit(draft)
-        subject = mutation.function(edit, **arguments)
-        if edit.uses_store:
-            save_store(draft, edit.store, regenerate=regenerate)
-            # `draft.base` is the tree before the mutation, so this one has created the store.
-            if gate.repository and not has_store(draft.base.scope):
-                edit.notify("run `mnemo install-hooks`, so that git merges the new store by record")
+        subject = _plan(draft, mutation, arguments, regenerate)
+        # `draft.base` is the tree before the mutation.
+        scope = draft.base.scope
+        creates_store = not has_store(scope) and store_files(scope).store in draft.writes
+        if gate.repository and creates_store:
+            gate.notices.append(
+                "run `mnemo install-hooks`, so that git merges the new store by record"
+            )
         return _verify_and_apply(draft, mutation.name, subject, regenerate)
+
+
+def preview_mutation(
+    gate: Gate, mutation: Mutation, arguments: Mapping[str, Any], *, regenerate: bool = True
+) -> list[str]:
+    """Return the diff that a mutation would make. It is refused if the write would be."""
+    with transaction(gate) as draft:
+        _plan(draft, mutation, arguments, regenerate)
+        _verify(draft, regenerate)
+        return list(diff_lines(draft))
+
+
+def _plan(
+    draft: Draft, mutation: Mutation, arguments: Mapping[str, Any], regenerate: bool
+) -> Subject:
+    """Add a mutation's writes to the draft, and return what it changes."""
+    _check_arguments(mutation, arguments)
+    edit = Edit(draft)
+    subject = mutation.function(edit, **arguments)
+    if edit.uses_store:
+        save_store(draft, edit.store, regenerate=regenerate)
+    return subject
 
 
 def run_rename(gate: Gate, old: str, new: str, doc: str | None) -> tuple[Receipt, int, list[str]]:
@@ -69,10 +93,8 @@ def run_rename(gate: Gate, old: str, new: str, doc: str | None) -> tuple[Receipt
         return receipt._replace(target_id=bare_id(new)), rewriter.count, unrepaired
 
 
-def _verify_and_apply(
-    draft: Draft, name: str, subject: Subject, regenerated: bool, unrepaired: Sequence[str] = ()
-) -> Receipt:
-    """Check the draft of the mutation `name`, write it if it passes, and return the receipt.
+def _verify(draft: Draft, regenerated: bool, unrepaired: Sequence[str] = ()) -> Report:
+    """Check the draft of a mutation, and return its findings. Refuse one that breaks a rule.
 
     `regenerated` is False if the user chose to leave the store's page stale. `unrepaired` has
     messages on references that could not be rewritten, to explain a refusal.
@@ -86,7 +108,14 @@ def _verify_and_apply(
             return True
         return rule == "generated-stale" and not regenerated
 
-    report = draft.verify(is_tolerated, unrepaired)
+    return draft.verify(is_tolerated, unrepaired)
+
+
+def _verify_and_apply(
+    draft: Draft, name: str, subject: Subject, regenerated: bool, unrepaired: Sequence[str] = ()
+) -> Receipt:
+    """Check the draft of the mutation `name`, write it if it passes, and return the receipt."""
+    report = _verify(draft, regenerated, unrepaired)
     citations = _citations_to_review(draft, subject)
     draft.apply()
     path = _main_written_file(draft)
@@ -105,11 +134,15 @@ def _verify_and_apply(
 def _citations_to_review(draft: Draft, subject: Subject) -> tuple[tuple[str, int], ...]:
     """Return the file and line of each citation in source code, for the user to review.
 
-    There are some only if the mutation superseded, removed or renamed the section.
+    There are some only if the mutation superseded, removed or renamed the section, or retired an
+    id of the inventory.
     """
     if not subject.retired:
         return ()
     workspace = draft.workspace
+    if subject.kind == INVENTORY_ENTRY:
+        target = Target(store_files(workspace.scope).store, subject.id)
+        return tuple(code_places(workspace, citing(workspace, target, INVENTORY_ID)))
     references = []
     for section in all_sections(workspace, subject.id):
         references += citing(workspace, Target(section.path, section.id), SECTION)
@@ -139,20 +172,16 @@ def _check_arguments(mutation: Mutation, arguments: Mapping[str, Any]) -> None:
 
 
 def _fits(parameter: Parameter, value: object) -> bool:
-    """Tell whether a value has the parameter's type: a choice, a list of strings, or a string.
+    """Tell whether a value has the parameter's type: a choice, strings, a flag or a string.
 
     None is accepted only where it is the default.
     """
     if get_origin(parameter.type) is Literal:
         return value in get_args(parameter.type)
     if get_origin(parameter.type) is Sequence:
-        return isinstance(value, list | tuple) and all(map(_is_text, value))
+        return isinstance(value, list | tuple) and all(map(is_text, value))
+    if parameter.type is bool:
+        return isinstance(value, bool)
     if value is None:
         return parameter.default is None
-    return _is_text(value)
-
-
-def _is_text(value: object) -> bool:
-    """Tell whether a value is a string that can be written as UTF-8."""
-    # JSON can hold half a surrogate pair, which UTF-8 cannot.
-    return isinstance(value, str) and not re.search("[\ud800-\udfff]", value)
+    return is_text(value)

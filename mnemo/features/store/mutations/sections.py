@@ -6,24 +6,26 @@ from typing import Annotated, Literal
 
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
-from mnemo.core.model.facts import ACTIVE, SUPERSEDED
+from mnemo.core.model.facts import ACTIVE, REMOVED, SUPERSEDED
 from mnemo.features.sections.names import bare_id
-from mnemo.features.store.loading import SECTIONS
+from mnemo.features.store.loading import OPEN, PARENT, SECTIONS
 from mnemo.features.store.mutations import markdown
 from mnemo.features.store.mutations.context import Edit, bullets_of, one_line, within_limit
 from mnemo.features.store.mutations.registry import (
     COMMAS,
     FILE,
     LINES,
+    SWITCH,
     Body,
     Doc,
     Flag,
     OptionalDoc,
+    Reason,
     SectionId,
     Subject,
     mutation,
 )
-from mnemo.features.store.records import checked_id
+from mnemo.features.store.records import checked_id, refuse_if_named_elsewhere
 from mnemo.features.store.storefile import set_field
 from mnemo.formats import doc_format
 from mnemo.prose.references import is_citable_in_prose
@@ -32,27 +34,17 @@ from mnemo.prose.sections import section_slug, split_number
 _MAX_INTENT = 200
 _MAX_BULLET = 100
 _MAX_HEADING_LEVEL = 6
-_WINDOWS_DRIVE = r"[A-Za-z]:"
 
 Bullets = Annotated[
     Sequence[str], Flag("--bullets-file", "One a line, 100 characters at most.", LINES)
 ]
-BoundFile = Annotated[str, Flag("--file", "A relative POSIX path.")]
-Symbol = Annotated[str | None, Flag("--symbol", "What in that file, such as `Session::validate`.")]
-
-
-def _set_section_field(edit: Edit, section_id: str, field: str, value: object) -> Subject:
-    """Set a field of a section's record, or drop it if empty. Return which section changed."""
-    key, record = edit.record(section_id)
-    set_field(record, field, value)
-    return Subject("section", key)
 
 
 def _append_to_field(edit: Edit, section_id: str, field: str, item: object) -> Subject:
     """Add an item to the end of a list in a section's record. Return which section changed."""
     _, record = edit.record(section_id)
     items = record.get(field) or []
-    return _set_section_field(edit, section_id, field, [*items, item])
+    return edit.set_field(section_id, field, [*items, item])
 
 
 def _checked_bullets(bullets: Sequence[str]) -> list[str]:
@@ -67,20 +59,34 @@ def add_section(
     title: Annotated[str, Flag("--title", "The section's title.")],
     section_id: Annotated[str | None, Flag("--section", "The new id, for the store.")] = None,
     doc: OptionalDoc = None,
-    parent: Annotated[
-        str | None, Flag("--parent", "In a doc: the section to put it under.")
+    parent: Annotated[str | None, Flag("--parent", "The section to put it under.")] = None,
+    parent_section: Annotated[str | None, Flag("--parent-section", "The same as `parent`.")] = None,
+    parent_doc: Annotated[
+        str | None, Flag("--parent-doc", "For the store: a label for the doc that it belongs to.")
     ] = None,
     numbered_id: Annotated[str | None, Flag("--numbered-id", "In a doc: its number.")] = None,
     body: Body = "",
 ) -> Subject:
     """Add a section to the store, or to a Markdown doc."""
     title = one_line(title, "the title")
+    if parent and parent_section:
+        raise RefusedError("give `parent` or `parent_section`, not both")
+    parent = parent or parent_section
     if doc is not None:
+        if parent_doc is not None:
+            raise RefusedError("`parent_doc` is for a section of the store, not of a `doc`")
         return _add_heading(edit, edit.doc(doc), title, parent, numbered_id or section_id, body)
-    if section_id is None or parent or numbered_id or body:
+    if section_id is None or numbered_id or body:
         raise RefusedError("give a section id for the store; the other arguments go with a doc")
     key = checked_id(edit.workspace, edit.store, section_id)
-    edit.store[SECTIONS][key] = {"title": title}
+    record = {"title": title}
+    if parent_doc is not None:
+        record["parent_doc"] = one_line(parent_doc, "`parent_doc`")
+    if parent:
+        record[PARENT] = edit.key(parent)
+    if edit.is_later_store:
+        record["decision_status"] = ACTIVE
+    edit.store[SECTIONS][key] = record
     return Subject("section", key)
 
 
@@ -123,7 +129,41 @@ def set_section_title(
     edit: Edit, section_id: SectionId, title: Annotated[str, Flag("--title", "The new title.")]
 ) -> Subject:
     """Give a section of the store another title. Its id stays."""
-    return _set_section_field(edit, section_id, "title", one_line(title, "the title"))
+    return edit.set_field(section_id, "title", one_line(title, "the title"))
+
+
+@mutation(tool=True)
+def set_section_parent_doc(
+    edit: Edit, section_id: SectionId, text: Annotated[str, Flag("--parent-doc", "Any label.")]
+) -> Subject:
+    """Say which doc a section of the store belongs to."""
+    return edit.set_field(section_id, "parent_doc", one_line(text, "the parent doc"))
+
+
+@mutation(tool=True)
+def set_section_parent_section(
+    edit: Edit,
+    section_id: SectionId,
+    parent_section: Annotated[str | None, Flag("--parent", "The section to put it under.")] = None,
+    clear: Annotated[bool, Flag("--no-parent", "Put it under none.", SWITCH)] = False,
+) -> Subject:
+    """Put a section of the store under another, or under none."""
+    if bool(parent_section) == clear:
+        raise RefusedError("give either `parent_section` (--parent) or `clear` (--no-parent)")
+    key = edit.key(section_id)
+    parent = edit.key(parent_section) if parent_section else ""
+    if key in _with_ancestors(edit, parent):
+        raise RefusedError(f"under §{parent}, §{key} would be its own ancestor")
+    return edit.set_field(key, PARENT, parent)
+
+
+def _with_ancestors(edit: Edit, key: str) -> set[str]:
+    """Return a section's key, and those of the sections above it by `parent_section`."""
+    found = set()
+    while key and key not in found:
+        found.add(key)
+        key = bare_id(edit.store[SECTIONS].get(key, {}).get(PARENT) or "")
+    return found
 
 
 @mutation(tool=True)
@@ -133,27 +173,25 @@ def set_section_intent(
     text: Annotated[str, Flag("--intent", "200 characters at most.")],
 ) -> Subject:
     """Say in a sentence what a section is for."""
-    return _set_section_field(
-        edit, section_id, "intent", within_limit(text, "the intent", _MAX_INTENT)
-    )
+    return edit.set_field(section_id, "intent", within_limit(text, "the intent", _MAX_INTENT))
 
 
 @mutation(tool=True)
 def set_section_rationale(edit: Edit, section_id: SectionId, bullets: Bullets) -> Subject:
     """Replace the reasons for a section."""
-    return _set_section_field(edit, section_id, "rationale_bullets", _checked_bullets(bullets))
+    return edit.set_field(section_id, "rationale_bullets", _checked_bullets(bullets))
 
 
 @mutation(tool=True)
 def set_section_inputs(edit: Edit, section_id: SectionId, bullets: Bullets) -> Subject:
     """Replace a section's inputs."""
-    return _set_section_field(edit, section_id, "inputs_bullets", _checked_bullets(bullets))
+    return edit.set_field(section_id, "inputs_bullets", _checked_bullets(bullets))
 
 
 @mutation(tool=True)
 def set_section_outputs(edit: Edit, section_id: SectionId, bullets: Bullets) -> Subject:
     """Replace a section's outputs."""
-    return _set_section_field(edit, section_id, "outputs_bullets", _checked_bullets(bullets))
+    return edit.set_field(section_id, "outputs_bullets", _checked_bullets(bullets))
 
 
 @mutation(tool=True)
@@ -184,7 +222,7 @@ def set_section_alternatives(
             raise RefusedError(f"`{line}` gives no reason", hint="write `option -- reason`")
         alternative, reason = parts
         rejected.append({"alternative": alternative, "reason": reason})
-    return _set_section_field(edit, section_id, "alternatives_rejected", rejected)
+    return edit.set_field(section_id, "alternatives_rejected", rejected)
 
 
 @mutation(tool=True)
@@ -194,7 +232,7 @@ def set_section_impact_scope(
     refs: Annotated[Sequence[str], Flag("--refs", "Section ids.", COMMAS)],
 ) -> Subject:
     """Replace the list of sections that a section affects."""
-    return _set_section_field(edit, section_id, "impact_scope", section_ids(refs))
+    return edit.set_field(section_id, "impact_scope", section_ids(refs))
 
 
 def section_ids(written: Sequence[str]) -> list[str]:
@@ -218,73 +256,18 @@ def add_section_example(
     )
 
 
-def _checked_binding(file: str, symbol: str | None) -> dict[str, str]:
-    """Return the item of a section's `implementations` for a source file and perhaps a symbol.
-
-    Refuse a path that is not a normalised, relative POSIX one.
-    """
-    file = one_line(file, "the file")
-    has_empty_or_dot_segment = any(step in ("", ".", "..") for step in file.split("/"))
-    if has_empty_or_dot_segment or "\\" in file or re.match(_WINDOWS_DRIVE, file):
-        raise RefusedError(f"`{file}` must be a relative POSIX path with no `.` or `..` in it")
-    binding = {"file": file}
-    if symbol is not None:
-        binding["symbol"] = one_line(symbol, "the symbol")
-    return binding
-
-
-def _show_binding(binding: dict[str, str]) -> str:
-    """Return `file:symbol`, or only the file, for a message."""
-    if symbol := binding.get("symbol"):
-        return f"{binding['file']}:{symbol}"
-    return binding["file"]
-
-
-def _is_same_binding(item: dict[str, str], binding: dict[str, str]) -> bool:
-    """Tell whether a stored item has this file and symbol. An empty symbol counts as none."""
-    return all((item.get(key) or None) == binding.get(key) for key in ("file", "symbol"))
-
-
-@mutation(tool=True)
-def add_section_implementation(
-    edit: Edit, section_id: SectionId, file: BoundFile, symbol: Symbol = None
-) -> Subject:
-    """Bind a source file, or a symbol in it, to a section."""
-    key, record = edit.record(section_id)
-    binding = _checked_binding(file, symbol)
-    if any(_is_same_binding(item, binding) for item in record.get("implementations") or ()):
-        raise RefusedError(f"§{key} already lists {_show_binding(binding)}")
-    return _append_to_field(edit, section_id, "implementations", binding)
-
-
-@mutation()
-def remove_section_implementation(
-    edit: Edit, section_id: SectionId, file: BoundFile, symbol: Symbol = None
-) -> Subject:
-    """Remove one of a section's bindings."""
-    key, record = edit.record(section_id)
-    binding = {"file": file}
-    if symbol:
-        binding["symbol"] = symbol
-    listed = record.get("implementations") or []
-    kept = [item for item in listed if not _is_same_binding(item, binding)]
-    if len(kept) == len(listed):
-        hint = ""
-        if listed:
-            hint = "it lists " + ", ".join(map(_show_binding, listed))
-        raise RefusedError(f"§{key} does not list {_show_binding(binding)}", hint=hint)
-    return _set_section_field(edit, section_id, "implementations", kept)
-
-
 @mutation("set-section-decision-status-atomic", tool=True)
 def set_section_decision_status(
     edit: Edit,
     section_id: SectionId,
     status: Annotated[
-        Literal["active", "superseded", "removed"], Flag("--status", "The new status.")
+        Literal["active", "superseded", "removed", "open"], Flag("--status", "The new status.")
     ],
     superseding: Annotated[
         str | None, Flag("--superseding", "The section that replaces it.")
+    ] = None,
+    resolving: Annotated[
+        str | None, Flag("--resolving", "For an open one: the section that is to settle it.")
     ] = None,
     doc: OptionalDoc = None,
 ) -> Subject:
@@ -293,8 +276,14 @@ def set_section_decision_status(
     needs_successor = status == SUPERSEDED
     if needs_successor != bool(successor):
         raise RefusedError("a superseded section, and no other, names the one superseding it")
+    if resolving and status != OPEN:
+        raise RefusedError("`resolving` goes only with the status `open`")
+    if status == OPEN:
+        if doc is not None:
+            raise RefusedError("the status `open` is for a section of the store, not of a `doc`")
+        edit.require_later_store("the status `open`")
     # For a `retired` subject, the caller lists the source code that cites it in the receipt.
-    retired = status != ACTIVE
+    retired = status in (SUPERSEDED, REMOVED)
     # With `doc`, the status is written into that Markdown file, and otherwise into the store.
     if doc is not None:
         path = edit.doc(doc)
@@ -302,22 +291,21 @@ def set_section_decision_status(
         words = f"{status} by §{successor}" if successor else status
         edit.splice(path, [markdown.with_status(edit.text(path), section, words)])
         return Subject("section", section.id, retired)
-    key, record = edit.record(section_id)
-    set_field(record, "superseded_by", successor)
-    # A record with no status is active.
-    stored_status = status if retired else ""
-    set_field(record, "decision_status", stored_status)
+    key = edit.key(section_id)
+    set_field(edit.store, key, "superseded_by", successor)
+    set_field(edit.store, key, "resolved_by", edit.key(resolving) if resolving else "")
+    # A record with no status is active, though a later store says so.
+    stored_status = status if retired or edit.is_later_store else ""
+    set_field(edit.store, key, "decision_status", stored_status)
     return Subject("section", key, retired)
 
 
 @mutation()
-def remove_section(
-    edit: Edit, section_id: SectionId, reason: Annotated[str, Flag("--reason", "Why it goes.")]
-) -> Subject:
+def remove_section(edit: Edit, section_id: SectionId, reason: Reason) -> Subject:
     """Delete a section's record. To keep it as history, mark it removed instead."""
-    # The command requires a reason, but only checks its form. It is not stored anywhere.
     one_line(reason, "the reason")
     key = edit.key(section_id)
+    refuse_if_named_elsewhere(edit.store, {key})
     if edit.store[SECTIONS].pop(key, None) is None:
         raise RefusedError(f"the store has no record of §{key}")
     # `retired` makes the caller list the source code that still cites the section, for review.

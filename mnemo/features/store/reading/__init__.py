@@ -1,0 +1,1 @@
+"""Listing, reading and searching the ledger and the store's other records."""

@@ -1,0 +1,1 @@
+"""Replacing a term in what readers see of the ledger, and the override rows that record it."""

@@ -31,10 +31,16 @@ _ASSIGNMENT = (
     rb"(?P<value>[^\s\"'`,;<>()\[\]{}|\\]{12,200}+)(?![(\[])"
 )
 _AUTHORIZATION = rb"(?P<keyword>bearer|authorization: basic) (?P<value>[\w.~+/=-]{20,}+)"
+# `--password VALUE`, `curl -u user:VALUE` or `mysql -pVALUE`, in lower-cased text.
+_OPTION = (
+    rb"(?P<keyword>--[a-z-]{0,30}(?:password|token|secret|api-key) |(?:\s-u|--user) [\"']?[\w.@-]+:"
+    rb"|mysql[^\n]{0,200}? -p)[\"']?(?P<value>[^\s\"'`,;<>()\[\]{}|\\]{12,200}+)"
+)
 # Each pattern, and words of which every match holds one. Seeking those first is ten times as fast.
 _LABELLED_PATTERNS = (
     (_ASSIGNMENT, (b"pass", b"secret", b"token", b"key")),
     (_AUTHORIZATION, (b"bearer ", b"basic ")),
+    (_OPTION, (b"password ", b"token ", b"secret ", b"api-key ", b"-u ", b"--user ", b"mysql")),
 )
 # `://user:password@host`
 _URL_PASSWORD = rb"://([^\s:/@]{0,100}+):([^\s/@]{6,200}+)@\w"
@@ -76,6 +82,7 @@ _ENDS_INSIDE_WORD = rb"(?<!\\)(?:[A-Za-z0-9]|[A-Za-z0-9+/]{20}[+/])\Z"
 # `![alt](https://host/a?jwt=` or `<img src="https://host/`, as in a clipped page.
 _ENDS_IN_IMAGE_URL = rb"(?:!\[[^\]]*\]\(|<img [^>]*src=[\"'])https://[^\s)\"']*(?:/|jwt=)\Z"
 _MAX_IMAGE_START = 500
+_TERMINAL_CODE = rb"\x1b\[[0-9;]*[A-Za-z]"
 # All but white space, a quotation's `>` and the bytes of wider characters.
 _MASKABLE = rb"[^\s>\x80-\xff]"
 _SHORTEST = len("://:secret@h")
@@ -109,6 +116,9 @@ def _candidates(utf8: bytes) -> list[Secret]:
     Of those that start together, keys and tokens of a known format come first, the longest first. A
     password that ends where one of those does is the same secret, and is left out.
     """
+    if b"\x1b[" in utf8:
+        # The last letter of a colour code would make what follows look like the rest of a word.
+        utf8 = re.sub(_TERMINAL_CODE, lambda code: b" " * len(code[0]), utf8)
     candidates = [*_private_keys(utf8), *_tokens(utf8)]
     candidates.sort(key=lambda secret: secret.end, reverse=True)
     known_ends = {secret.end for secret in candidates}
@@ -291,7 +301,9 @@ def _is_credential(qualifier: bytes, keyword: bytes, value: bytes) -> bool:
     if re.search(_HARMLESS_QUALIFIER, qualifier):
         return False
     # On their own, these words also label hashes and ids.
-    is_vague = keyword in (b"token", b"secret") and not re.search(_ACCESS_QUALIFIER, qualifier)
+    is_vague = keyword.strip(b"- ") in (b"token", b"secret") and not re.search(
+        _ACCESS_QUALIFIER, qualifier
+    )
     if is_vague and re.fullmatch(_HASH_OR_UUID, value):
         return False
     # A path, URL or digest only says where a secret is kept, or identifies it.

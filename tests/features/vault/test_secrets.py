@@ -24,6 +24,10 @@ SECRETS = [
     (opaque(34), "hf_{}"),
     (opaque(43), "eyJhbGciOiJIUzI1NiJ9.eyJ1c2VyIjoia2lsbiJ9.{}"),
     (opaque(43), "[in](https://example.org/in?jwt=eyJhbGciOiJIUzI1NiJ9.eyJ1c2VyIjoia2lsbiJ9.{})"),
+    (opaque(36), "key \x1b[32mghp_{}\x1b[0m"),
+    (opaque(18), "login --db-password {}"),
+    (opaque(18), "curl -u admin:{} example.org"),
+    (opaque(18), "mysql -h db -p{}"),
     (opaque(14), "postgres://kiln:{}@db.internal/x"),
     (opaque(32, alphabet=HEX), "**API key:** {}"),
     (opaque(20), 'DB_PASSWORD="{}"'),
@@ -43,6 +47,7 @@ SECRETS = [
     (KEY, "-----BEGIN RSA " + "PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n{}\n"),
 ]
 HARMLESS = [
+    'login --password "$DB_PASSWORD_2024" --token your-token-here; docker run -u 1000:1000 mysql -p3306:3306',
     f"![QR](https://example.org/qr/eyJhbGciOiJIUzI1NiJ9.eyJ1c2VyIjoia2lsbiJ9.{opaque(43)})",
     "ghp_" + "x" * 36,
     "ghp_" + "0" * 36,

@@ -153,6 +153,13 @@ def test_secrets_are_masked_even_where_a_line_is_cut(repo):
     assert secret[:8] not in json.dumps(filtered(repo, jsonl(*rows)))
 
 
+@pytest.mark.parametrize(
+    "text", ["password: hunter2", "PGPASSWORD='my hunter2' psql", "x --password hunter2"]
+)
+def test_a_plain_password_is_masked_too(repo, text):
+    assert "hunter2" not in str(events(repo, user(text), call("Bash", command=text)))
+
+
 def test_damaged_lines_lose_nothing_else(repo):
     data = filtered(repo, jsonl(user("One")) + "{oops\n" + jsonl(user("Two")) + '{"type": "us')
     assert [event["text"] for event in data["events"]] == ["One", "Two"]

@@ -1,5 +1,6 @@
 """What a session's transcript shows: the user's messages, and the work that followed each."""
 
+import re
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from mnemo.core.model.wording import shorten
 Row = dict[str, Any]
 
 _MAX_DESCRIPTION_LENGTH = 200
+# `PGPASSWORD='two words'`, `password: hunter2` or `--password hunter2`.
+_LABELLED_PASSWORD = r"(?i)(?P<label>pass(?:wd|word|phrase)[\"']?[ \t]*[:=][ \t]*|--password )(?:'[^'\n]*'|\"[^\"\n]*\"|\S+)"
 
 
 class Kind(StrEnum):
@@ -53,7 +56,7 @@ class Activity:
         """Start a turn with what the user typed, unless that is blank."""
         if text := typed.strip():
             self._turn += 1
-            self._events.append(Event(self._turn, Kind.USER, redacted(text)))
+            self._events.append(Event(self._turn, Kind.USER, _masked(text)))
 
     def add_edit(self, path: str, call: str) -> None:
         if path:
@@ -69,7 +72,7 @@ class Activity:
         self._add_described(Kind.AGENT, description)
 
     def _add_described(self, kind: Kind, description: str) -> None:
-        if text := shorten(description, _MAX_DESCRIPTION_LENGTH):
+        if text := shorten(_masked(description), _MAX_DESCRIPTION_LENGTH):
             self._events.append(Event(self._turn, kind, text))
 
     def mark_failed(self, call: str) -> None:
@@ -84,6 +87,15 @@ class Activity:
             if event.call not in self._failed_calls:
                 kept.append(event._replace(call=""))
         return list(dict.fromkeys(kept))
+
+
+def _masked(text: str) -> str:
+    """Mask the secrets in a text, and whatever it calls a password.
+
+    The `secret` rule lets a short or plain value pass, since it must not reject a placeholder.
+    Here it costs nothing to hide one.
+    """
+    return re.sub(_LABELLED_PASSWORD, r"\g<label>********", redacted(text))
 
 
 def text_at(row: Row, key: str) -> str:

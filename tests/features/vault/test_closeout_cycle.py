@@ -111,6 +111,11 @@ def test_a_single_value_stays_the_text_that_was_given(vault, text):
     [
         ("steps", "- Load\n- Fire", ["Load", "Fire"]),
         ("steps", "[Fire]", ["Fire"]),
+        (
+            "steps",
+            '[[[Flue]], "a [[Flue]], b", [[Kiln]]]',
+            ["[[Flue]]", "a [[Flue]], b", "[[Kiln]]"],
+        ),
         ("blank", "[a, b]", ["a", "b"]),
         ("blank", "[WIP] Bricks", "[WIP] Bricks"),
     ],
@@ -126,6 +131,7 @@ def test_a_link_is_unambiguous_and_proposed_once(vault):
     assert section(note, "Links") == "- [[parts/Flue]]: its %\\% draught"
     before = vault.files()
     assert data(vault, *NEW, "Kiln", "--link", "parts/Flue", "--apply")["proposal"] is None
+    assert "would be lost" in vault.fails(1, *NEW, "Kiln", "--link", "parts/Flue", "--text", "tall")
     assert vault.files() == before
 
 
@@ -201,6 +207,11 @@ def test_a_receipt_lists_the_hits_and_changes_none(vault):
     assert section(vault.read(RECEIPT), "Notes read") == "- `Kiln.md`\n- `Wood.md` (historical)"
     vault.ok(*CLOSE, RECEIPT, "--with", "Kiln", "--apply")
     assert data(vault, "vault", "read", "fuel")["hits"] == hits
+
+
+def test_a_receipt_keeps_a_path_as_it_is(vault):
+    vault.commit({"It`s [a].md": "Fuel."}).ok(*READ)
+    assert "- `` It`s [a].md ``" in vault.read(RECEIPT)
 
 
 def test_reading_again_adds_to_an_open_receipt_only(vault):

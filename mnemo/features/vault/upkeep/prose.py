@@ -26,6 +26,7 @@ _BLANK_LINE = r"\n\s*\n"
 # A list's item or a table's row: `- words`, `1. words` or `| words`.
 _ROW = re.compile(r"(?P<marker> {0,8}(?:[-*+]|[0-9]+[.)]) |\| ?)(?P<words>.*)")
 _BRACKET_OR_CONTROL = r"[\[\]\x00-\x1f\x7f]"
+_CONTROL = r"[\x00-\x1f\x7f]"
 _SPACE_AFTER_STOP = r"(?<=[.!?。])\s"
 # A text that ends with an abbreviation or an initial: `e.g.`, `Dr.` or `J.`.
 _ENDS_ABBREVIATED = (
@@ -126,7 +127,11 @@ def label(text: str) -> str:
 
 def code(text: str) -> str:
     """Return a name as a code span that nothing in the name can close."""
-    return f"`{title(text).replace('`', '')}`"
+    name = " ".join(re.sub(_CONTROL, " ", nfc(text)).split())
+    if "`" not in name:
+        return f"`{name}`"
+    fence = max(re.findall("`+", name), key=len) + "`"
+    return f"{fence} {name} {fence}"
 
 
 def first_sentence_of(utf8: bytes) -> str:

@@ -1,5 +1,6 @@
 """The edits that a patch proposal can make to a note."""
 
+import json
 import re
 from collections.abc import Callable
 
@@ -22,6 +23,8 @@ _CODE_SPAN = re.compile(r"`(?P<code>[^`]+)`")
 _MISREAD_AS_YAML = re.compile(r"[^\"'\[{].*(?:: | #)|[#*&!|>%@]")
 # `"text"` with no escapes in it, or `'text'`.
 _SIMPLY_QUOTED = re.compile(r"\"[^\"\\]*\"|'[^']*'")
+# A quoted text, or a wikilink that is an item of `[a, [[Gas]]]`.
+_QUOTED_OR_LINK_ITEM = r"(?P<quoted>\"[^\"]*\"|'[^']*')|(?<=[\[, ])\[\[[^\[\]]+\]\](?= *[,\]])"
 # `### Gas`, but not the tag `#gas`.
 _HEADING_START = re.compile(r"#+[ \t]")
 _LEADING_BULLET = re.compile(r"\A[-*+] ")
@@ -112,7 +115,7 @@ def _update_frontmatter_field(note: NoteFile, proposal: NoteFile, change: str) -
         # As YAML this would not be the text that was meant, so it is set as a string.
         note.set(key, value)
     else:
-        note.set_source(key, value)
+        note.set_source(key, _with_links_quoted(value))
 
     new_field = note.front_matter.field(key)
     if shape in _HOW_TO_WRITE and (new_field is None or new_field.shape != shape):
@@ -120,6 +123,17 @@ def _update_frontmatter_field(note: NoteFile, proposal: NoteFile, change: str) -
             f"{proposal.name}: `{key}` is a {shape} in {note.name}, and the change is not",
             hint=f"write all that it is to hold, as {_HOW_TO_WRITE[shape]}",
         )
+
+
+def _with_links_quoted(value: str) -> str:
+    """Quote the wikilinks that are whole items of a list, or YAML would take them for lists."""
+    if not value.startswith("["):
+        return value
+    return re.sub(
+        _QUOTED_OR_LINK_ITEM,
+        lambda item: item["quoted"] or json.dumps(item[0], ensure_ascii=False),
+        value,
+    )
 
 
 def _bullet_value(line: str) -> str:
@@ -138,6 +152,11 @@ def _add_wikilink(note: NoteFile, proposal: NoteFile, change: str) -> None:
         raise RefusedError(f"{proposal.name}: the change must be one line with one wikilink")
     if new_targets[0] not in _link_targets("\n".join(note.body(_LINKS_HEADING))):
         _append(note, _LINKS_HEADING, f"- {text}")
+    elif re.search(r"\w", re.sub(WIKILINK_PATTERN, "", text)) and f"- {text}" not in note.lines:
+        raise RefusedError(
+            f"{note.name} has that link already, so the remark on it would be lost",
+            hint=f"append the remark to the section `{_LINKS_HEADING}` instead",
+        )
 
 
 def _link_targets(text: str) -> list[str]:

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
+from mnemo.cli.record_options import chosen_question, record_options
 from mnemo.core.engine.gate import Gate
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.lookup import View
 from mnemo.core.model.roles import Role
 from mnemo.core.query import Relation, query, query_passages
 from mnemo.features.sections.querying import section_ids
-from mnemo.features.store.reading.options import chosen_question, record_options
 from mnemo.frontend.output import PASSED, say
 from mnemo.frontend.rendering.data import dumps
 from mnemo.frontend.session import open_gate

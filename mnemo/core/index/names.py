@@ -10,6 +10,8 @@ from mnemo.core.model.roles import DOC_ROLES
 
 # Under its own path, a file that references lead into and that cannot be read.
 UNREADABLE = NameKind("unreadable", bool)
+# The store defines these, each with its status.
+INVENTORY_IDS = NameKind("inventory id", str)
 
 
 def definitions(workspace: Workspace, path: str) -> dict[str, object]:

@@ -9,6 +9,7 @@ from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.present import present
 from mnemo.core.engine.question import Judged, Question, Verdict
 from mnemo.core.index.contents import record_store_contents
+from mnemo.core.index.names import INVENTORY_IDS
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import catalog
 from mnemo.core.model.findings import Place, Problem, Report, Severity
@@ -16,7 +17,6 @@ from mnemo.core.model.refs import DECISION, SECTION, Ref, Resolution
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
-from mnemo.features.citations.names import INVENTORY_IDS
 from mnemo.features.citations.settings import RULE_GROUPS, CodeRefs
 from mnemo.features.decisions.naming import number_in
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from mnemo.core.index.names import UNREADABLE
+from mnemo.core.index.names import INVENTORY_IDS, UNREADABLE
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import Scanner, Syntax
 from mnemo.core.model.refs import Reach, Ref, Resolution, Target
 from mnemo.core.refs.kind import RefKind
-from mnemo.features.citations.names import INVENTORY_IDS
 from mnemo.features.citations.settings import CodeRefs
 from mnemo.formats.passage import Passage
 from mnemo.prose.references import WORD_START

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mnemo.core.index.names import INVENTORY_IDS
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.refs import Reach
@@ -9,7 +10,6 @@ from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import outbound
 from mnemo.core.rules import each_file, unverified
 from mnemo.features.citations.inventory import DEPRECATED, INVENTORY_ID
-from mnemo.features.citations.names import INVENTORY_IDS
 
 
 @each_file(Role.CODE)

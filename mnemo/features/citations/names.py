@@ -19,8 +19,6 @@ class ListedFile(NamedTuple):
 
 
 BOUND_FILES = NameKind("bound file", tuple[ListedFile, ...])
-# The store defines these, each with its status.
-INVENTORY_IDS = NameKind("inventory id", str)
 
 
 def bound_names(workspace: Workspace, path: str) -> Iterable[Definition]:

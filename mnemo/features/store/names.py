@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from mnemo.core.index.contents import CitedSection, bound_files, by_alias
-from mnemo.core.index.names import grouped
+from mnemo.core.index.names import INVENTORY_IDS, grouped
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import ACTIVE
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
-from mnemo.features.citations.names import INVENTORY_IDS
 from mnemo.features.sections.names import bare_id
 from mnemo.features.store.extractors import STORE
 from mnemo.features.store.facts import Impact, Store, StoreSection

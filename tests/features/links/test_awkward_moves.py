@@ -171,7 +171,9 @@ def test_the_workspace_has_every_kind_of_reference(ferry):
     kinds = {name for edges in found.values() for name, targets in edges if targets}
     # Of the mentions, only a path follows a move. `AGENTS.md` has one.
     mentions = {kind.name for kind in MENTION_KINDS}
-    assert kinds | mentions == {name for feature in FEATURES for name in feature.kinds()}
+    # An inventory's id names no file, so no move concerns it.
+    every_kind = {name for feature in FEATURES for name in feature.kinds()} - {"inventory id"}
+    assert kinds | mentions == every_kind
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """The records of the store's inventory."""
 
+from mnemo.core.index.names import INVENTORY_IDS
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.lookup import Query, View
 from mnemo.core.model.refs import Target
@@ -7,7 +8,6 @@ from mnemo.core.model.wording import did_you_mean
 from mnemo.core.query import citation_views
 from mnemo.core.refs.graph import citing
 from mnemo.features.citations.inventory import INVENTORY_ID
-from mnemo.features.citations.names import INVENTORY_IDS
 from mnemo.features.store.loading import INVENTORY, SECTION_REF, Json, status_of
 from mnemo.features.store.reading.source import UnknownIdError, readable_store
 

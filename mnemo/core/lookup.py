@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from mnemo.core.edit.transaction import Draft
+    from mnemo.core.engine.gate import Gate
     from mnemo.core.index.frozen import Located
     from mnemo.core.index.workspace import Workspace
     from mnemo.core.model.findings import Place
@@ -67,8 +68,6 @@ class Node(NamedTuple):
 class Upkeep(NamedTuple):
     """What the graph's signals need to know of the workspace as a whole."""
 
-    # The repository's place on disk.
-    top: str
     # The folders that the path in `--topic` may be relative to.
     roots: tuple[str, ...]
     # A note is stale after this long without a change.
@@ -186,7 +185,7 @@ class Lookup:
         """Return a file's node in `mnemo graph` with this feature's facts, such as its tags."""
         return node
 
-    def adjust_upkeep(self, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
+    def adjust_upkeep(self, gate: Gate, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
         """Return the workspace-wide inputs of `mnemo graph`, with this feature's filled in.
 
         A vault, for example, sets when a note is stale, and lists the days that await compiling.

@@ -72,6 +72,9 @@ def _claims(block: Block) -> Iterator[Claim]:
         # A sentence with a word such as "it" or "if" cannot be judged by itself.
         if len(words) <= _MIN_TERMS or not _CONTEXT_DEPENDENT_WORDS.isdisjoint(words):
             continue
+        # The `No.` of "Grant No. 7" ends what is only taken for a sentence.
+        if words[-1] in _NEGATIONS:
+            continue
         negations = [word for word in words if word in _NEGATIONS]
         # With two negations, or a contrast such as "gas, not wood", it is unclear what is denied.
         if len(negations) > 1 or (negations and re.search(_CONTRAST, text)):

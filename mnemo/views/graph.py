@@ -60,7 +60,7 @@ def _graph_of_workspace(
     `topic` is a folder to limit it to, and `since` is a git revision to compare the links with.
     """
     files = read_nodes(workspace)
-    upkeep = _upkeep(workspace, gate.top)
+    upkeep = _upkeep(gate, workspace)
     folder = workspace.inputs.root
     if topic:
         folder = _topic_folder(workspace, topic, upkeep.roots)
@@ -69,7 +69,8 @@ def _graph_of_workspace(
     # Indexes and logs are not `is_topical`: they cannot be stale or contradicted.
     # A link from outside the folder can keep a note fresh, so the dates are those of all notes.
     all_notes = [path for path, node in files.items() if node.is_topical]
-    dates = last_changed(gate.repository, workspace.snapshot, all_notes)
+    records = [path for path, node in files.items() if node.is_record]
+    dates = last_changed(gate.repository, workspace.snapshot, [*all_notes, *records])
     notes = [path for path in all_notes if paths.is_within(path, folder)]
     in_folder = [path for path in files if paths.is_within(path, folder)]
     may_be_stale = [path for path in notes if not files[path].is_record]
@@ -94,14 +95,14 @@ def _graph_of_workspace(
     return Graph(links, signals, action, earlier, _notices(gate, workspace), steps, origin)
 
 
-def _upkeep(workspace: Workspace, top: str) -> Upkeep:
+def _upkeep(gate: Gate, workspace: Workspace) -> Upkeep:
     """Collect what the graph's advice needs from the features.
 
     That is settings, such as the age at which a note is stale, and pending work in a vault.
     """
-    upkeep = Upkeep(top, roots=(workspace.inputs.root,))
+    upkeep = Upkeep(roots=(workspace.inputs.root,))
     for lookup in lookups_of(workspace):
-        upkeep = lookup.adjust_upkeep(workspace, upkeep)
+        upkeep = lookup.adjust_upkeep(gate, workspace, upkeep)
     return upkeep
 
 

@@ -101,6 +101,7 @@ def test_staleness_goes_by_git_dates_so_a_clone_agrees(repo, tmp_path, monkeypat
         ("The kiln uses gas, not wood.", []),
         ("The kiln does not use wood.", []),
         ("If the kiln does not use gas, stop.", []),
+        ("The kiln uses gas No. 7.", []),
         ("Myths:\n\n- The kiln does not use gas.", []),
         ("## Never say\n\n- The kiln does not use gas.", []),
         ("---\nstatus: superseded\n---\nThe kiln does not use gas.", []),

@@ -30,6 +30,8 @@ class Cited(NamedTuple):
 class Fault(NamedTuple):
     message: str
     hint: str
+    # It should be told, but must not block.
+    only_warns: bool = False
 
 
 class Form(NamedTuple):

@@ -121,6 +121,7 @@ def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:
         target=target.path,
         within=target.name,
         ref=ref,
+        at_most="warn" if fault.only_warns else "reject",
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from mnemo.core.engine.gate import Gate
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.lookup import Choice, Completion, Finder, Lookup, Meaning, Node, Query, Upkeep, View
 from mnemo.core.model import paths
@@ -16,11 +17,10 @@ from mnemo.features.vault.presets import signals
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.story.cast import cast, note_names
 from mnemo.features.vault.story.passages import passages_view
+from mnemo.features.vault.wiki.catalogue import catalogue_of, is_in_wiki
 from mnemo.features.vault.wiki.listed_sources import listed_sources
 from mnemo.features.vault.wiki.pages import (
-    is_in_wiki,
     is_topic_page,
-    pages_folder,
     sums_up_a_source,
 )
 from mnemo.features.vault.wiki.sources import waiting_sources
@@ -55,6 +55,7 @@ class VaultLookup(Lookup):
         """
         roles = workspace.roles(path)
         layout = vault_of(workspace.scope)
+        catalogue = catalogue_of(workspace)
         if Role.VAULT in roles:
             node = node._replace(links_by_name=True)
         if Role.CURATED in roles:
@@ -62,32 +63,32 @@ class VaultLookup(Lookup):
                 kind=node.kind if Role.DECISION in roles else "note",
                 wants_link=layout.needs_link(path),
                 is_topical=is_topic_page(workspace, path),
-                is_catalogue=layout.is_index(path) or layout.is_log(path),
+                is_catalogue=layout.is_log(path) or bool(catalogue and path in catalogue.listings),
                 is_record=sums_up_a_source(workspace, path),
                 is_summary=signals.sums_up_others(workspace, path),
                 tags=workspace.note(path).tags,
                 aliases=workspace.front_matter(path).values("aliases"),
             )
         if not is_in_wiki(workspace, path):
-            return node._replace(wants_link=False, is_topical=False)
+            return node._replace(wants_link=False, is_topical=False, is_record=False)
         if node.wants_link and listed_sources(workspace).has(path):
             is_raw = Role.NOTE not in roles
             return node._replace(wants_link=False, is_record=node.is_record or is_raw)
         return node
 
-    def adjust_upkeep(self, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
+    def adjust_upkeep(self, gate: Gate, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
         """Add the vault's settings and pending work to what `mnemo graph` bases its advice on."""
         layout = vault_of(workspace.scope)
-        if layout.settings.index:
-            folder = pages_folder(workspace)
+        if catalogue := catalogue_of(workspace):
+            folder = catalogue.home
             upkeep = upkeep._replace(sorted_by_kind=(folder, *paths.ancestors(folder)))
         return upkeep._replace(
             roots=(*upkeep.roots, layout.root),
             stale_days=layout.settings.stale_days,
-            wanted=wanted_pages(workspace, upkeep.top),
+            wanted=wanted_pages(workspace, gate.top),
             synthesis_tags=signals.synthesis_tags(workspace),
             uncompiled_days=signals.uncompiled_days(workspace),
-            waiting_sources=waiting_sources(workspace, upkeep.top),
+            waiting_sources=waiting_sources(gate, workspace),
         )
 
     def completion(self, workspace: Workspace, path: str, before: str) -> Completion | None:

@@ -81,7 +81,9 @@ class NoteLink(Link):
         if is_draft_digest(workspace, cited.path):
             return None
         hint = "correct the link, or write the note and `git add` it"
-        return Fault(f"the vault has no note or file named `{path}`", hint)
+        # A log tells of pages that were missing or have gone, and its entries cannot be corrected.
+        is_in_log = vault_of(workspace.scope).is_log(cited.path)
+        return Fault(f"the vault has no note or file named `{path}`", hint, only_warns=is_in_log)
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
         """Return the note, heading or block that a dangling link most likely meant."""

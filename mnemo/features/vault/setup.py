@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
+from mnemo.core.config.patterns import Patterns
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
@@ -21,12 +22,15 @@ _MAX_LIST_WIDTH = 60
 
 class VaultSetup(Setup):
     def claims(self, survey: Survey) -> dict[str, list[str]]:
-        """Name a wiki's sources, so that other features take none of them for the project's doc."""
+        """Name a wiki's pages and sources, whose `§` means a section of some source."""
         vault = _find_vault(survey)
-        if vault is None or not vault.wiki.sources:
+        if vault is None or not any(vault.wiki):
             return {}
-        folder = paths.join(vault.root, vault.wiki.sources) or ""
-        return {Role.VAULT: [path for path in survey.docs if paths.is_within(path, folder)]}
+        folders = [paths.join(vault.root, folder) or "" for folder in vault.wiki.sources]
+        if vault.wiki.index_page:
+            folders.append(vault.root)
+        in_wiki = Patterns(folders)
+        return {Role.VAULT: [path for path in survey.docs if in_wiki.matches(path)]}
 
     def tables(self, survey: Survey) -> Iterator[NewTable]:
         """Yield the `[vault]` table for `mnemo init` to write, if the repository holds a vault."""
@@ -99,8 +103,11 @@ def _table_lines(vault: FoundVault) -> list[str]:
         lines.append("# `mnemo vault refresh` adds the pages that it lacks.")
         lines.append(setting("index", index))
     if sources:
+        lines.append("# The links in these are not checked.")
+        lines.append(setting("sources", list(sources)))
+    # Only the name `raw` promises that nobody tidies them.
+    if sources and all("raw" in folder for folder in sources):
         lines.append("# Sources may be added, but not edited or deleted.")
-        lines.append(setting("sources", [sources]))
         lines.append("freeze_raw = true")
     if log:
         lines.append("# Its dated entries are frozen.")

@@ -51,4 +51,4 @@ def test_folders_that_link_to_each_other_are_one_vault():
 def test_a_wiki_has_sources_and_a_dated_log():
     docs = {"raw/a.md": "", "log.md": "Undated.", "wiki/log.md": "## [2026-05-01] ingest\n"}
     vault = vault_in(docs, [""])
-    assert (vault.wiki.sources, vault.wiki.log) == ("raw", "wiki/log.md")
+    assert (vault.wiki.sources, vault.wiki.log) == (("raw",), "wiki/log.md")

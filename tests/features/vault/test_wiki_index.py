@@ -32,6 +32,7 @@ def unindexed(repo):
         ("- [[glaze]]", "- [[slip]]"),
         ("7. [[glaze]]: Glass.", "8. [[slip]]: Clay in water."),
         ("- 🔥 [[glaze]] — Glass.", "- [[slip]] — Clay in water."),
+        ("> [!note] Coats\n> - [[glaze]]", "> - [[slip]]"),
         ("- Coats\n  - [[glaze]]", "  - [[slip]]"),
         ("- [[glaze]] - Glass,\n  melted.\n\n  - Shiny.", "- [[slip]] - Clay in water."),
         ("- [[glaze]] - Glass,\nmelted.", "- [[slip]] - Clay in water."),
@@ -67,8 +68,14 @@ def test_a_spaced_list_stays_spaced(repo):
 
 def test_a_page_goes_beside_its_folder_and_the_pages_that_it_links_to(repo):
     pages = {f"{name}.md": "" for name in ("c/gas", "c/glaze", "c/ash", "p/ann", "p/bo", "c/zinc")}
-    pages["c/flue.md"] = "- [[gas]]\n"
-    index = "## Fire\n- [[gas]]\n{}## Coats\n- [[glaze]]\n- [[ash]]\n{}## People\n- [[ann]]\n{}"
+    pages |= {
+        "c/flue.md": "[[gas]] [[oil]]",
+        "c/zinc.md": "Not [[gas]].",
+        "c/oil.md": "",
+        "c/tin.md": "",
+    }
+    index = "## Fire\n- [[gas]]\n- [[oil]]\n{}## Coats\n- [[glaze]]\n- [[ash]]\n- [[tin]]\n{}"
+    index += "## People\n- [[ann]]\n{}"
     assert refreshed(repo, index.format("", "", ""), pages) == index.format(
         "- [[flue]]\n", "- [[zinc]]\n", "- [[bo]]\n"
     )
@@ -89,10 +96,74 @@ def test_a_folder_s_first_page(repo, tail, added):
 
 
 def test_folders_that_reach_the_wiki_through_others_are_added_in_one_run(repo):
-    pages = {"a/a.md": "", "b/b.md": "[[a]]", "b/b2.md": "", "c/c.md": "[[b2]]", "d/d.md": ""}
+    pages = {
+        "a/a.md": "[[index]]",
+        "b/b.md": "[[a]]",
+        "b/b2.md": "",
+        "c/c.md": "[[b2]]",
+        "d/d.md": "",
+    }
     assert refreshed(repo, "- [[a]]\n", pages) == (
         "- [[a]]\n\n## B\n\n- [[b]]\n- [[b2]]\n\n## C\n\n- [[c]]\n"
     )
+
+
+def test_in_one_folder_a_page_goes_with_those_of_its_type(repo):
+    pages = dict.fromkeys(("ann.md", "bob.md"), front(type="person") + "[[clay]] [[ash]]")
+    pages |= dict.fromkeys(("clay.md", "ash.md"), front(type="concept"))
+    pages |= {"about.md": "", "zinc.md": ""}
+    index = "- [[about]]\n## People\n- [[bob]]\n{}## Concepts\n- [[clay]]\n- [[ash]]\n{}"
+    assert refreshed(repo, index.format("", ""), pages) == index.format(
+        "- [[ann]]\n", "- [[zinc]]\n"
+    )
+
+
+def test_an_index_by_letters(repo):
+    pages = dict.fromkeys(("ash.md", "gas.md", "glaze.md", "kiln.md", "iron.md"), "")
+    assert refreshed(repo, "# I\n\n## G\n\n- [[gas]]\n\n## K\n\n- [[kiln]]\n", pages) == (
+        "# I\n\n## A\n\n- [[ash]]\n\n## G\n\n- [[gas]]\n- [[glaze]]\n\n"
+        "## I\n\n- [[iron]]\n\n## K\n\n- [[kiln]]\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "summary"),
+    [
+        ("It costs $5-$10, or **~$9**. More.", "It costs $5-$10, or ~$9."),
+        ("[← Back](../index.md)\n\n#clay\n\n**Type:** mud\n\nWet clay.", "Wet clay."),
+        ("**Summary**: Wet clay.", "Wet clay."),
+    ],
+)
+def test_a_summary_is_the_first_sentence_of_prose(repo, text, summary):
+    index = refreshed(repo, "- [[glaze]] - G.\n", PAGES | {"c/slip.md": text})
+    assert index.endswith(f"- [[slip]] - {summary}\n")
+
+
+def test_a_table_with_no_column_of_prose_gets_no_summary(repo):
+    table = "| # | Page | Status |\n|-|-|-|\n| 1 | [[glaze]] | done |\n"
+    assert refreshed(repo, table) == table + "|  | [[slip]] |  |\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"index.md": "- [All](c/)\n"},
+        {"index.md": "- [[glaze]]\n- [[slip]]\n", "d/slip.md": ""},
+        {"index.md": "- `c/glaze.md`\n- `c/slip.md`\n"},
+        {"index.md": "```dataview\nLIST\n```\n"},
+        {"index.md": "- [[c/index]]\n", "c/index.md": "Auto-generated.\n\n- [[glaze]]\n"},
+    ],
+)
+def test_pages_that_are_listed_some_other_way_are_not_missing(repo, files):
+    assert unindexed(repo.commit(WIKI | PAGES | files)) == []
+
+
+def test_a_page_of_links_beside_the_index_lists_pages_and_gets_no_rows(repo):
+    pages = {f"p/{n}.md": "" for n in range(21)}
+    registry = "".join(f"- [[{n}]]\n" for n in range(20))
+    repo.commit(WIKI | pages | {"index.md": "- [[registry]]\n", "registry.md": registry})
+    assert unindexed(repo) == []
+    assert len(json.loads(repo.ok("graph").out)["orphans"]) == 21
 
 
 def test_a_missing_index_is_created(repo):
@@ -109,8 +180,17 @@ def test_a_folder_s_own_index_gets_its_pages(repo):
 def test_what_is_no_page_of_the_wiki_is_not_missing(repo):
     others = ("log.md", "CLAUDE.md", "_raw/a.md", "prompts/ask.md", "c/Archive/old.md")
     files = dict.fromkeys(others, "x") | {"meta/lint-2026-05-04.md": "[[glaze]]"}
-    files |= {"c/idea.md": front(status="draft"), "index.md": "- [[glaze]]\n"}
+    files |= {
+        "c/glaze.md": "[[slip]]",
+        "c/idea.md": front(status="draft"),
+        "index.md": "- [[glaze]]\n",
+    }
     assert unindexed(repo.commit(WIKI | PAGES | files)) == ["c/slip.md"]
+
+
+def test_where_pages_have_no_links_a_new_folder_needs_none(repo):
+    files = {"index.md": "- [[glaze]]\n- [[slip]]\n", "people/ann.md": ""}
+    assert unindexed(repo.commit(WIKI | PAGES | files)) == ["people/ann.md"]
 
 
 def test_notes_beside_the_wiki_folder_are_not_missing(repo):

@@ -28,9 +28,13 @@ def logged(repo, log, text="Slip"):
         ("- **2026-05-01** `ingest` Glaze\n", "- **TODAY** `lint` Slip\n"),
         ("- **2026-05-01 ingest: Glaze**\n", "- **TODAY lint: Slip**\n"),
         (
-            "| Day | Op | What | By |\n|-|-|-|-|\n| 2026-05-01 | a | b | c |\n",
-            "| TODAY | lint | Slip |  |\n",
+            "| Day | By | What | Action |\n|-|-|-|-|\n| 2026-05-01 | Al | Glaze | a |\n",
+            "| TODAY |  | Slip | lint |\n",
         ),
+        ("| Day | N | What |\n|-|-|-|\n| 2026-05-01 | 1 | Ash |\n", "| TODAY |  | lint: Slip |\n"),
+        ("## 2026-05-01\n\n### a | A\n\n- Pages: 2\n", "\n## TODAY\n\n### lint | Slip\n"),
+        ("## 2026-05-01 a | A\n\n## Pages\n\n- a\n", "\n## TODAY lint | Slip\n"),
+        ("## [[2026-05-01]] a | A\n", "\n## [[TODAY]] lint | Slip\n"),
         (
             "## [2026-05-01]\n\n- **ingest (2):** a, b\n- More.\n",
             "\n## [TODAY]\n\n- **lint:** Slip\n",
@@ -53,6 +57,36 @@ def test_the_time_and_the_date_s_form_are_kept(repo):
 def test_a_log_with_the_newest_first_grows_at_the_top(repo):
     old = "## 2026-05-02 b | B\n\n## 2026-05-01 a | A\n"
     assert logged(repo, f"# Log\n\n{old}") == f"# Log\n\n## TODAY lint | Slip\n\n{old}"
+
+
+@pytest.mark.parametrize(
+    ("above", "new", "below"),
+    [
+        ("", "- TODAY TIME lint: Slip\n", "- 2026-05-02 15:00 b: B\n- 2026-05-02 09:00 a: A\n"),
+        ("Newest first.\n\n", "## TODAY lint | Slip\n\n", "## 2026-05-02 b | B\n"),
+        ("## 2026-05-02 b | B\n", "\n## TODAY lint | Slip\n", "\n---\n*Kept by an agent.*\n"),
+        ("## 2026-05-02 b | B\n", "\n## TODAY lint | Slip\n", "\n<!-- Add above. -->\n"),
+        ("- 2026-05-02 b: B\n", "- TODAY lint: Slip\n", "\n## Due\n\n- 2099-03-01: review\n"),
+    ],
+)
+def test_an_entry_goes_beside_the_newest(repo, above, new, below):
+    expected = re.sub(r"[0-9]{2}:[0-9]{2}", "TIME", above + new + below)
+    assert logged(repo, above + below) == expected
+
+
+def test_a_new_month_gets_its_heading(repo):
+    old = "## May 2026\n\n- 2026-05-02 b: B\n"
+    assert logged(repo, old) == f"{old}\n## {date.today():%B %Y}\n\n- TODAY lint: Slip\n"
+
+
+def test_a_log_of_an_unknown_form_is_not_added_to(repo):
+    repo.commit(WIKI | {"log.md": "## Ingest: Kiln (2026-05-02)\n"})
+    assert "form is not known" in repo.fails(2, "vault", "log", "a", "b", "--apply")
+
+
+def test_a_log_may_tell_of_a_missing_page(repo):
+    assert "warn" in repo.commit(WIKI).ok("vault", "log", "lint", "No [[Gone]]", "--apply").out
+    repo.check().passes()
 
 
 def test_today_s_block_gets_another_line(repo):
@@ -79,7 +113,6 @@ def test_bad_input_is_named(repo):
     assert "`text`" in repo.fails(2, "vault", "log", "a", " ")
     assert "several logs" in repo.fails(2, "vault", "log", "a", "b")
     assert "`file`" in repo.fails(2, "vault", "log", "a", "b", "--file", "c.md")
-    assert "Gone" in repo.fails(1, "vault", "log", "a", "[[Gone]]", "--file", "logs/b.md")
     assert "logs/b.md" in repo.ok("vault", "log", "a", "b", "--file", "logs/b.md").out
 
 

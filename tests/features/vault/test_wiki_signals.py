@@ -47,6 +47,35 @@ def test_init_finds_sources_beside_the_wiki_and_leaves_them_unchecked(repo, obsi
     repo.write({"raw/a.md": "Tidied."}).check().rejects("raw-changed")
 
 
+def test_init_finds_a_wiki_s_parts_in_folders_of_any_name(repo):
+    page = front(a="2-parsed/a.md", b="2-parsed/b.md", c="2-parsed/c.md") + "[[ash]] §1 §2\n"
+    files = in_folder("0-home", PAGES) | {".obsidian/app.json": "{}", "3-notes/a.md": page}
+    files |= {"2-parsed/a.md": "x", "1_sources/b.md": "x", "3-notes/ash.md": "## 1. A\n## 2. B\n"}
+    repo.commit(files | {"4-source-notes/a.md": "[[ash]]"}).ok("init")
+    written = tomllib.loads(repo.read(TOML))
+    vault = written["vault"]
+    assert (vault["index"], vault["logs"]) == ("0-home/index.md", ["0-home/log.md"])
+    assert vault["sources"] == ["1_sources", "2-parsed"] and "freeze_raw" not in vault
+    assert "default_doc" not in written["workspace"]
+
+
+def test_only_the_folders_that_the_index_shows_give_signals(repo):
+    pages = {f"kb/{kind}/{kind}{n}.md": "x" for kind in "ab" for n in range(10)}
+    index = "".join(f"- [[{path}]]\n" for path in (*pages, "SCHEMA.md"))
+    others = dict.fromkeys(("SCHEMA.md", "kb/overview.md", "out/draft.md"), "[[a1]] [[Gone]]")
+    data = graph(repo.commit(WIKI | pages | others | {"index.md": index}))
+    assert set(data["orphans"]) == pages.keys() - {"kb/a/a1.md"}
+    assert data["signals"]["wanted"] == []
+
+
+def test_a_new_summary_s_link_keeps_a_page_fresh(repo, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_AUTHOR_DATE", "2020-01-02T12:00:00Z")
+        repo.commit(WIKI | PAGES | {"ash.md": "x"})
+    repo.commit({"sources/s-2026-05-04.md": "[[ash]]", "lint-2026-05-04.md": "[[glaze]]"})
+    assert [note["path"] for note in graph(repo)["signals"]["stale_notes"]] == ["glaze.md"]
+
+
 def test_init_takes_a_short_home_page_for_no_index(repo):
     notes = {f"{name}.md": "[[a]]" for name in "abcd"}
     repo.commit(notes | {"index.md": "- [[a]]\n"}).ok("init")
@@ -70,6 +99,7 @@ CLIP = front(source="https://example.org/gas/") + "Gas.\n"
         {"p.md": "From [it](raw/web/Gas%20Kiln.md)."},
         {"p.md": "(source: Gas Kiln.md)"},
         {"p.md": "From all of `raw/web/`."},
+        {"paper-gas-kiln.md": front(type="source-summary")},
         {"sources/gas-kiln.md": "A summary."},
         {"p.md": front(type="source", title="Gas kiln!")},
         {"log.md": "## [2026-05-01] ingest | Gas kiln\n"},
@@ -93,6 +123,19 @@ def test_a_source_waits_until_a_page_names_it(repo, naming):
 def test_a_like_word_names_no_source(repo, text):
     files = {"raw/glaze.md": "x", "raw/web/a.md": "x", "p.md": text}
     assert waiting(repo.commit(WIKI | PAGES | files)) == ["raw/glaze.md", "raw/web/a.md"]
+
+
+def test_a_source_that_came_with_a_summary_is_compiled(repo):
+    repo.commit(WIKI | PAGES | {"raw/first.md": "x", "sources/old.md": "x"})
+    repo.commit({"raw/ldm.md": "x", "sources/latent-diffusion.md": "x"})
+    repo.commit({"raw/b.md": "x", "raw/c.md": "x", "sources/one-of-two.md": "x"})
+    repo.commit({"raw/d.md": "x", "sources/s.md": front(sources=["first.md"])})
+    assert waiting(repo) == ["raw/b.md", "raw/c.md", "raw/d.md"]
+
+
+def test_a_log_names_a_source_by_its_number(repo):
+    files = {"raw/2605.10938.txt": "x", "log.md": "2026-05-01 Read arXiv 2605.10938 today"}
+    assert waiting(repo.commit(WIKI | files)) == []
 
 
 def test_ignored_sources_wait_but_not_their_images(repo):
@@ -141,7 +184,9 @@ def test_wanted_pages_are_ranked_by_the_pages_that_link_to_them(repo):
 
 def test_a_link_that_needs_no_new_page_wants_none(repo):
     names = ("Wet Slip", "Engobe", "Liquid clay", "a.png", "raw/b", "2026-05-04 call", "private")
+    names += ("wet", "Wet slip recipes", "book#page=3", "paper")
     files = {
+        "p.md": front(sources=["paper.pdf"]),
         "wet-slip.md": front(title="Liquid clay", aliases=["Engobe"]),
         ".gitignore": "private*",
     }

@@ -18,7 +18,7 @@ from mnemo.features.vault.presets.sync.steplines import held_items
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.locate import vault_gate
 from mnemo.features.vault.upkeep.plan import Plan
-from mnemo.features.vault.wiki.catalogue import Catalogue
+from mnemo.features.vault.wiki.catalogue import catalogue_of
 from mnemo.features.vault.wiki.sources import waiting_sources
 
 
@@ -42,7 +42,7 @@ def _pending_by_kind(gate: Gate) -> dict[str, list[str]]:
     if plan.layout.preset == MEMORY_MASON:
         pending["captures"] = waiting_days(plan)
     pending.update(gate.retry_without_cache(lambda: _waiting_notes(draft.workspace)))
-    pending.update(gate.retry_without_cache(lambda: _waiting_in_wiki(draft.workspace, gate.top)))
+    pending.update(gate.retry_without_cache(lambda: _waiting_in_wiki(gate, draft.workspace)))
     pending["clips"] = sorted(map(plan.show, _clips(plan)))
     return pending
 
@@ -67,11 +67,11 @@ def _waiting_notes(workspace: Workspace) -> dict[str, list[str]]:
     return waiting
 
 
-def _waiting_in_wiki(workspace: Workspace, top: str) -> dict[str, list[str]]:
+def _waiting_in_wiki(gate: Gate, workspace: Workspace) -> dict[str, list[str]]:
     """List the sources that no page names and, if there is an index, the pages that it lacks."""
-    waiting = {"sources": waiting_sources(workspace, top)}
-    if vault_of(workspace.scope).settings.index:
-        waiting["unindexed"] = Catalogue(workspace).missing_pages()
+    waiting = {"sources": waiting_sources(gate, workspace)}
+    if catalogue := catalogue_of(workspace):
+        waiting["unindexed"] = catalogue.missing_pages()
     return {kind: list(map(workspace.show, files)) for kind, files in waiting.items()}
 
 

@@ -1,7 +1,7 @@
 """Making an agent's words safe to place in a page."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from mnemo.core.model import paths
@@ -34,6 +34,8 @@ _ENDS_ABBREVIATED = (
 )
 # A word in lower case, but not a name such as `node.js` or `pre-commit`, which can open a sentence.
 _LOWER_CASE_WORD = r"[a-z]+\b(?![-.])"
+# A character of private use.
+_DOLLAR_STAND_IN = "\ue000"
 _MAX_LEAD_LENGTH = 160
 
 
@@ -134,21 +136,24 @@ def code(text: str) -> str:
     return f"{fence} {name} {fence}"
 
 
-def first_sentence_of(utf8: bytes) -> str:
-    """Return a note's first sentence as its summary: one escaped line, unlinked and shortened."""
-    first_sentence = sentences(unlinked(_first_paragraph(utf8)))[0]
+def first_sentence_of(utf8: bytes, is_prose: Callable[[str], bool] = bool) -> str:
+    """Return a note's first sentence as its summary: one escaped line, unlinked and shortened.
+
+    It comes from the first paragraph that `is_prose` accepts.
+    """
+    paragraph = next(filter(is_prose, _plain_paragraphs(utf8)), "")
+    first_sentence = sentences(unlinked(paragraph))[0]
     return escaped_line(shorten(title(first_sentence), _MAX_LEAD_LENGTH))
 
 
-def _first_paragraph(utf8: bytes) -> str:
-    """Return a note's first paragraph outside quotes, lists and comments, or an empty string."""
-    for block in read_blocks(without_comments(utf8)):
-        if block.kind != PARAGRAPH or block.quoted or block.enclosing_items:
-            continue
-        # `without_comments` keeps offsets by overwriting each comment with `%` signs.
-        if text := re.sub("%%+", "", block.text).strip():
-            return text
-    return ""
+def _plain_paragraphs(utf8: bytes) -> Iterator[str]:
+    """Yield the text of a note's paragraphs outside quotes, lists and comments."""
+    # The parser would take two prices for mathematics, and drop their signs.
+    with_stand_ins = re.sub(rb"(?<!\$)\$(?!\$)", _DOLLAR_STAND_IN.encode(), without_comments(utf8))
+    for block in read_blocks(with_stand_ins):
+        if block.kind == PARAGRAPH and not block.quoted and not block.enclosing_items:
+            # `without_comments` keeps offsets by overwriting each comment with `%` signs.
+            yield re.sub("%%+", "", block.text).strip().replace(_DOLLAR_STAND_IN, "$")
 
 
 def sentences(text: str) -> list[str]:

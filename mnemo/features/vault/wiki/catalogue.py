@@ -1,123 +1,153 @@
-"""Reading a wiki's index: which pages it lists, in which lists and tables, and which it lacks."""
+"""What a wiki's index shows: which folders hold the wiki's pages, and which pages it lacks.
+
+A repository also holds prompts, drafts, reports and the like, which no list of names could tell
+from pages. The index is the keeper's own word on that.
+"""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.roles import Role
-from mnemo.core.model.text import Lines
 from mnemo.features.vault import links
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.notefile import NoteFile, NoteSection
 from mnemo.features.vault.wiki.listed_sources import loose_name
-from mnemo.features.vault.wiki.pages import is_in_wiki, is_topic_page, pages_folder
-from mnemo.features.vault.wiki.rows import ITEM, is_table_row
+from mnemo.features.vault.wiki.pages import is_page
 from mnemo.prose.living import is_agent_file, is_dated
 
 _ByFolder = defaultdict[str, list[str]]
-
-
-class Row(NamedTuple):
-    """A list's item that opens with a link to a page, or a table's row that has one."""
-
-    page: str
-    # Counted from 0.
-    line: int
-
-
-class Group(NamedTuple):
-    """The rows of one table, or of the lists under one heading, in the index at `path`."""
-
-    path: str
-    is_table: bool
-    rows: list[Row]
+# A folder that holds this share of the listed pages holds the wiki.
+_MOST = 0.9
+# A page with at least so many links, and one for every other line, only lists other pages.
+_MIN_LINKS_OF_A_LISTING = 20
+_LINES_PER_LINK = 2
+_GENERATED_NOTE = rb"(?i)auto-?generated|automatically generated|do not edit|```(?:dataview|base)"
+_OPENING_BYTES = 600
+_SAMPLE_SIZE = 50
 
 
 class Catalogue:
-    """The page that `vault.index` names, with the indexes of single folders that it links to."""
+    """The page that `vault.index` names, with the further listings that it links to."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        layout = vault_of(workspace.scope)
-        self.path = links.as_stored(workspace, layout.path(layout.settings.index))
-        if failure := workspace.failure(self.path):
-            raise MnemoError(f"cannot read the index, {workspace.show(self.path)}: {failure.cause}")
-        self.indexes = [self.path]
-        self.listed: set[str] = set()
-        # The loop also visits the indexes that it appends.
-        for index in self.indexes:
-            linked = [
-                page for page in links.linked_files(workspace, index) if page not in self.listed
-            ]
-            self.listed.update(linked)
-            self.indexes += [page for page in linked if self._is_inner_index(page)]
+        self._layout = vault_of(workspace.scope)
+        self.path = links.as_stored(workspace, self._layout.path(self._layout.settings.index))
+        self.listings = [self.path]
+        # By listing, the pages that it links to.
+        self._pages_of: dict[str, list[str]] = {}
+        # The loop also visits the listings that it appends.
+        for listing in self.listings:
+            self._read(listing)
+        self.pages = {page for pages in self._pages_of.values() for page in pages}
 
-    def _is_inner_index(self, page: str) -> bool:
-        """Tell whether a page is the entry point of a subfolder, as `people/index.md` is."""
-        workspace = self.workspace
-        if paths.parent(page) in (paths.parent(self.path), pages_folder(workspace)):
+    def _read(self, listing: str) -> None:
+        pages = self._pages_of[listing] = []
+        for path in dict.fromkeys(self._files_meant_by(listing)):
+            if Role.CURATED not in self.workspace.roles(path) or path in self.listings:
+                continue
+            if self._layout.is_log(path) or is_agent_file(path):
+                continue
+            if self._is_listing(path):
+                self.listings.append(path)
+            elif not self._layout.is_entry_point(path):
+                pages.append(path)
+
+    def _files_meant_by(self, listing: str) -> Iterator[str]:
+        """Yield the files that a listing links to. An ambiguous link may mean any that it fits."""
+        for link in links.links_in(self.workspace, listing):
+            address, _ = links.split_target(link)
+            if match := links.resolve(self.workspace, listing, address):
+                yield from match.ambiguous_paths or [match.path]
+
+    def _is_listing(self, path: str) -> bool:
+        """Tell whether a note is a folder's own index, or is by the index and is mostly links."""
+        is_beside_index = paths.parent(path) == paths.parent(self.path)
+        if not is_beside_index and self._is_index_of_folder(path):
+            return True
+        if not is_beside_index and "index" not in path.lower():
             return False
-        is_note = Role.CURATED in workspace.roles(page) and is_in_wiki(workspace, page)
-        return (
-            is_note and vault_of(workspace.scope).is_entry_point(page) and not is_agent_file(page)
+        count = len(self.workspace.refs(path))
+        if count < _MIN_LINKS_OF_A_LISTING:
+            return False
+        text = self.workspace.text(path)
+        return count * _LINES_PER_LINK >= len(re.findall(rb"(?m)^.*\S", text)) and (
+            len(re.findall(rb"(?m)^\s*[-*+|0-9].*\[", text)) >= _MIN_LINKS_OF_A_LISTING
         )
 
-    def missing_pages(self) -> list[str]:
-        """Return the pages that belong in the index, and that it has no link to.
+    def _is_index_of_folder(self, path: str) -> bool:
+        """Tell `people/index.md` and `index/people.md` from the topic `consumer-price-index.md`."""
+        return (
+            self._layout.is_entry_point(path) or paths.name(paths.parent(path)).lower() == "index"
+        )
 
-        A folder's dated records belong only if they would not be most of its rows.
-        """
-        pages, records = self._unlisted_by_folder()
-        listed = Counter(map(paths.parent, self._listed_pages()))
-        missing = []
-        for folder in self._folders_of_the_wiki(set(listed), pages):
-            missing += pages[folder]
-            if len(records[folder]) <= listed[folder] + len(pages[folder]):
-                missing += records[folder]
-        return sorted(missing)
+    @cached_property
+    def indexes(self) -> list[str]:
+        """The listings that are kept by hand, and so may be given rows."""
+        indexes = []
+        for path in self.listings:
+            is_generated = re.search(_GENERATED_NOTE, self.workspace.text(path)[:_OPENING_BYTES])
+            if not is_generated and (path == self.path or self._is_index_of_folder(path)):
+                indexes.append(path)
+        return indexes
 
-    def _listed_pages(self) -> list[str]:
-        notes = [path for path in self.listed if Role.CURATED in self.workspace.roles(path)]
-        layout = vault_of(self.workspace.scope)
-        return [path for path in notes if not layout.is_entry_point(path)]
+    @cached_property
+    def home(self) -> str:
+        """The folder of the wiki: the deepest with nearly all listed pages, but not one kind's."""
+        sizes = Counter(folder for page in self.pages for folder in paths.ancestors(page))
+        holding = [folder for folder, size in sizes.items() if size >= _MOST * len(self.pages)]
+        home = max(holding, key=len, default=paths.parent(self.path))
+        has_subfolders = any(folder and paths.parent(folder) == home for folder in sizes)
+        if has_subfolders or paths.is_within(self.path, home) or "wiki" in paths.name(home).lower():
+            return home
+        return paths.parent(home)
 
-    def _unlisted_by_folder(self) -> tuple[_ByFolder, _ByFolder]:
-        """Return the topic pages that no index links to, and then the dated records."""
-        workspace = self.workspace
-        layout = vault_of(workspace.scope)
-        pages: _ByFolder = defaultdict(list)
-        records: _ByFolder = defaultdict(list)
-        for path in workspace.files_with(Role.CURATED):
-            if path in self.listed or workspace.front_matter(path).text("status") == "draft":
-                continue
-            if is_topic_page(workspace, path):
-                pages[paths.parent(path)].append(path)
-            elif is_dated(layout.relative(path)) and not layout.is_archived(path):
-                records[paths.parent(path)].append(path)
-        return pages, records
+    @cached_property
+    def _listed_by_folder(self) -> Counter[str]:
+        return Counter(map(paths.parent, self.pages))
 
-    def _folders_of_the_wiki(self, listed: set[str], unlisted: _ByFolder) -> set[str]:
-        """Return the folders whose pages the index should list, of which it has some in `listed`.
+    @cached_property
+    def folders(self) -> set[str]:
+        """The folders whose notes are the wiki's pages."""
+        listed = self._listed_by_folder
+        unlisted, _ = self._unlisted
+        folders = set(listed) | self._linked_folders
+        if self.home or not self._has_linking_pages():
+            folders.update(unlisted)
+        else:
+            folders = self._with_neighbours(folders)
+        # Where the pages are in subfolders, the few notes above them are about the wiki itself.
+        if listed[self.home] < (1 - _MOST) * len(self.pages):
+            folders.discard(self.home)
+        return {folder for folder in folders if paths.is_within(folder, self.home)}
 
-        Any other needs a sign that it is part of the wiki: a heading, or a link to or from one.
-        """
-        if not listed:
-            return set(unlisted)
+    def holds(self, path: str) -> bool:
+        """Tell whether a file is one of the wiki's pages, or would be if it were a note."""
+        return paths.parent(path) in self.folders and path not in self.listings
+
+    def _has_linking_pages(self) -> bool:
+        """Tell whether most listed pages have links. Only then is a note without any a stranger."""
+        sample = sorted(self.pages)[:_SAMPLE_SIZE]
+        return sum(bool(links.links_in(self.workspace, page)) for page in sample) > len(sample) / 2
+
+    def _with_neighbours(self, known: set[str]) -> set[str]:
+        """Add the folders with a sign of being the wiki's: a heading, or a link to or from one."""
+        unlisted, _ = self._unlisted
         neighbours = defaultdict(set)
-        folders = set(listed)
-        for folder in unlisted.keys() - listed:
+        folders = set(known)
+        for folder in unlisted.keys() - known:
             if self.heading_for(folder):
                 folders.add(folder)
             for page in unlisted[folder]:
                 linkers = links.files_linking_to(self.workspace, page)
                 for other in (*links.linked_files(self.workspace, page), *linkers):
-                    if other in self.listed or is_topic_page(self.workspace, other):
+                    if other in self.pages or is_page(self.workspace, other):
                         neighbours[paths.parent(other)].add(folder)
         to_visit = list(folders)
         for folder in to_visit:
@@ -126,18 +156,72 @@ class Catalogue:
         return folders
 
     @cached_property
-    def notes(self) -> dict[str, NoteFile]:
-        """The text of each index, by its path."""
+    def _linked_folders(self) -> set[str]:
+        """The folders that the index links to as a whole."""
+        folders = set()
+        for link in links.links_in(self.workspace, self.path):
+            if link.text.endswith("/"):
+                address, _ = links.split_target(link)
+                folders.add(paths.join(paths.parent(self.path), address.strip("/")) or "")
+        return folders
+
+    @cached_property
+    def _unlisted(self) -> tuple[_ByFolder, _ByFolder]:
+        """The pages that no listing links to, and then the dated records."""
+        workspace, layout = self.workspace, self._layout
+        pages: _ByFolder = defaultdict(list)
+        records: _ByFolder = defaultdict(list)
+        for path in workspace.files_with(Role.CURATED):
+            if path in self.pages or path in self.listings:
+                continue
+            if is_page(workspace, path):
+                pages[paths.parent(path)].append(path)
+            elif is_dated(layout.relative(path)) and not layout.is_archived(path):
+                records[paths.parent(path)].append(path)
+        return pages, records
+
+    def missing_pages(self) -> list[str]:
+        """Return the pages that belong in the index, and that it does not name.
+
+        A folder's dated records belong only if they would not be most of its rows.
+        """
         workspace = self.workspace
-        return {
-            path: NoteFile(workspace.show(path), workspace.text(path).decode())
-            for path in self.indexes
-        }
+        if failure := workspace.failure(self.path):
+            raise MnemoError(f"cannot read the index, {workspace.show(self.path)}: {failure.cause}")
+        pages, records = self._unlisted
+        missing: list[str] = []
+        for folder in self._folders_with_rows():
+            missing += pages.get(folder, ())
+            others = self._listed_by_folder[folder] + len(pages.get(folder, ()))
+            if len(records.get(folder, ())) <= others:
+                missing += records.get(folder, ())
+        missing = [
+            path for path in missing if workspace.front_matter(path).text("status") != "draft"
+        ]
+        if not missing:
+            return []
+        in_code = self._names_in_code()
+        return sorted(path for path in missing if loose_name(path) not in in_code)
+
+    def _folders_with_rows(self) -> set[str]:
+        """Return the wiki's folders, less those that a program or a single link lists."""
+        by_hand: set[str] = set()
+        otherwise = set(self._linked_folders)
+        for listing, pages in self._pages_of.items():
+            (by_hand if listing in self.indexes else otherwise).update(map(paths.parent, pages))
+        if self.path not in self.indexes:
+            return self.folders & by_hand
+        return self.folders - (otherwise - by_hand)
+
+    def _names_in_code(self) -> set[str]:
+        """Return the pages that the index lists with no link, in rows such as "- `a/b.md`"."""
+        text = self.workspace.text(self.path).decode()
+        return set(map(loose_name, re.findall(r"(?m)^\W*`([^`\n]+\.md)`", text)))
 
     @cached_property
     def sections(self) -> list[NoteSection]:
         """The sections of the main index."""
-        return self.notes[self.path].sections()
+        return NoteFile(self.path, self.workspace.text(self.path).decode()).sections()
 
     def heading_for(self, folder: str) -> NoteSection | None:
         """Return the main index's section that is named for a folder: `Analyses (2)`, say."""
@@ -149,47 +233,17 @@ class Catalogue:
                 return section
         return None
 
-    @cached_property
-    def groups(self) -> list[Group]:
-        return [group for path in self.indexes for group in self._groups_in(path)]
 
-    @cached_property
-    def groups_by_folder(self) -> dict[str, list[Group]]:
-        """By folder, the groups that list its pages, each with only the rows of those pages."""
-        by_folder = defaultdict(list)
-        for group in self.groups:
-            rows_by_folder = defaultdict(list)
-            for row in group.rows:
-                rows_by_folder[paths.parent(row.page)].append(row)
-            for folder, rows in rows_by_folder.items():
-                by_folder[folder].append(group._replace(rows=rows))
-        return dict(by_folder)
+def catalogue_of(workspace: Workspace) -> Catalogue | None:
+    """Return the workspace's catalogue, which is read only once, or None if it has no index."""
+    return workspace.once_per_file(_read_catalogue, "")
 
-    def _groups_in(self, path: str) -> Iterator[Group]:
-        """Yield the groups of one index. A heading ends a list's group, and any text a table's."""
-        lines = self.notes[path].lines
-        pages = self._first_linked_pages(path)
-        headings = {section.heading for section in self.notes[path].sections()}
-        group = Group(path, False, [])
-        for number, line in enumerate(lines):
-            if number in headings or is_table_row(line) != group.is_table:
-                if group.rows:
-                    yield group
-                group = Group(path, is_table_row(line), [])
-            page = pages.get(number, "")
-            if page and (group.is_table or re.match(ITEM, line)):
-                group.rows.append(Row(page, number))
-        if group.rows:
-            yield group
 
-    def _first_linked_pages(self, path: str) -> dict[int, str]:
-        """Map each line with a link to the page that its first link reaches, or to ""."""
-        workspace = self.workspace
-        lines = Lines(workspace.text(path))
-        pages: dict[int, str] = {}
-        for link in sorted(links.links_in(workspace, path), key=lambda link: link.start):
-            page = links.target_of(workspace, path, link)
-            is_page = Role.CURATED in workspace.roles(page) and page not in self.indexes
-            line, _column = lines.position(link.start)
-            pages.setdefault(line - 1, page if is_page else "")
-        return pages
+def _read_catalogue(workspace: Workspace, _path: str) -> Catalogue | None:
+    return Catalogue(workspace) if vault_of(workspace.scope).settings.index else None
+
+
+def is_in_wiki(workspace: Workspace, path: str) -> bool:
+    """Tell whether a file is among the wiki's pages. With no index to say so, every file is."""
+    catalogue = catalogue_of(workspace)
+    return catalogue is None or catalogue.holds(path)

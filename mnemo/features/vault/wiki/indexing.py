@@ -3,14 +3,16 @@
 import re
 from bisect import bisect
 from collections import defaultdict
+from itertools import groupby
 
 from mnemo.core.model import paths
-from mnemo.features.vault import links
 from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.features.vault.upkeep.plan import Plan
-from mnemo.features.vault.wiki.catalogue import Catalogue, Group
-from mnemo.features.vault.wiki.pages import pages_folder
-from mnemo.features.vault.wiki.rows import LinkForm, ListForm, TableForm, is_table_row
+from mnemo.features.vault.wiki.catalogue import Catalogue
+from mnemo.features.vault.wiki.groups import Group, groups_in
+from mnemo.features.vault.wiki.placing import Placer
+from mnemo.features.vault.wiki.rows import LinkForm, ListForm, TableForm, header_of, is_table_row
 
 # Fewer rows than this are in alphabetical order by chance.
 _MIN_SORTED_ROWS = 4
@@ -20,57 +22,77 @@ _BLOCK_START = r"\s*(?:[-+#>|<%]|\*[ *]|[0-9]+[.)] |```|___)"
 def refresh_index(plan: Plan) -> None:
     """Plan a row for each missing page, beside the rows of its folder and in their form."""
     catalogue = Catalogue(plan.draft.workspace)
-    by_folder = defaultdict(list)
+    missing_by_folder = defaultdict(list)
     for page in catalogue.missing_pages():
-        by_folder[paths.parent(page)].append(page)
-    if not by_folder:
+        missing_by_folder[paths.parent(page)].append(page)
+    if not missing_by_folder:
         return
     additions = _Additions(catalogue)
-    for folder, pages in by_folder.items():
-        if groups := catalogue.groups_by_folder.get(folder):
-            for group, its_pages in _by_group(catalogue, groups, pages):
-                additions.add_to_group(group, its_pages)
-        else:
+    for folder, pages in missing_by_folder.items():
+        groups = additions.groups_of(folder)
+        if not groups:
             additions.add_folder(folder, pages)
+        elif all(group.section and len(group.section.title) == 1 for group in groups):
+            additions.add_by_initial(groups, pages)
+        else:
+            additions.add_by_kind(groups, pages)
     for path in additions.by_line:
         plan.write(path, additions.text_of(path))
-
-
-def _by_group(
-    catalogue: Catalogue, groups: list[Group], pages: list[str]
-) -> list[tuple[Group, list[str]]]:
-    """Share a folder's new pages among the groups that list it.
-
-    Each goes where most of the pages that it links to are, or else to the largest group.
-    """
-    homes: dict[str, int] = {}
-    by_size = sorted(range(len(groups)), key=lambda at: len(groups[at].rows))
-    # A page that a short list, such as "Start here", repeats is at home in the longer one.
-    for at in by_size:
-        homes.update(dict.fromkeys((row.page for row in groups[at].rows), at))
-    shares = defaultdict(list)
-    for page in pages:
-        linked = [
-            homes[other]
-            for other in links.linked_files(catalogue.workspace, page)
-            if other in homes
-        ]
-        shares[max(reversed(by_size), key=linked.count)].append(page)
-    return [(groups[at], its_pages) for at, its_pages in shares.items()]
 
 
 class _Additions:
     """The lines that are to be added to the indexes."""
 
     def __init__(self, catalogue: Catalogue) -> None:
+        workspace = catalogue.workspace
         self._catalogue = catalogue
-        self._lines = {path: note.lines or ["# Index"] for path, note in catalogue.notes.items()}
+        self._lines: dict[str, list[str]] = {}
+        self._groups: list[Group] = []
+        for path in catalogue.indexes:
+            self._lines[path] = NoteFile(path, workspace.text(path).decode()).lines or ["# Index"]
+            self._groups += groups_in(workspace, path, catalogue.pages)
         # By index, the new lines to put before each line of it.
         self.by_line: defaultdict[str, defaultdict[int, list[str]]] = defaultdict(
             lambda: defaultdict(list)
         )
+        self._groups_by_folder: defaultdict[str, list[Group]] = defaultdict(list)
+        for group in self._groups:
+            rows_by_folder = defaultdict(list)
+            for row in group.rows:
+                rows_by_folder[paths.parent(row.page)].append(row)
+            for folder, rows in rows_by_folder.items():
+                self._groups_by_folder[folder].append(group._replace(rows=rows))
 
-    def add_to_group(self, group: Group, pages: list[str]) -> None:
+    def groups_of(self, folder: str) -> list[Group]:
+        """Return the groups that list a folder's pages, each with only the rows of those."""
+        return self._groups_by_folder[folder]
+
+    def add_by_kind(self, groups: list[Group], pages: list[str]) -> None:
+        placer = Placer(self._catalogue.workspace, groups)
+        shares: dict[int, tuple[Group, list[str]]] = {}
+        for page in pages:
+            group = placer.group_for(page)
+            shares.setdefault(id(group), (group, []))[1].append(page)
+        for group, its_pages in shares.values():
+            self._add_to_group(group, its_pages)
+
+    def add_by_initial(self, groups: list[Group], pages: list[str]) -> None:
+        """Add rows to an index that has a heading for each letter, with any new letter's."""
+        by_letter = {group.section.title.upper(): group for group in groups if group.section}
+        for letter, with_letter in groupby(sorted(pages, key=_sort_key), _initial):
+            if letter in by_letter:
+                self._add_to_group(by_letter[letter], list(with_letter))
+                continue
+            model = by_letter[
+                max((other for other in by_letter if other < letter), default=min(by_letter))
+            ]
+            assert model.section
+            heading = f"{'#' * model.section.level} {letter}"
+            is_first = letter < min(by_letter)
+            line = model.section.heading if is_first else model.section.end
+            self._add_section(model.path, line, ["", heading], model, list(with_letter))
+
+    def _add_to_group(self, group: Group, pages: list[str]) -> None:
         """Add rows after a group's last, or in their places if it is in alphabetical order."""
         lines = self._lines[group.path]
         form = self._form_of(group)
@@ -80,13 +102,13 @@ class _Additions:
             all(not lines[row.line - 1].strip() for row in group.rows[1:]) and len(names) > 1
         )
         gap = [""] if is_spaced else []
-        last_number = re.match(r" *([0-9]+)", lines[group.rows[-1].line])
+        last_number = re.match(r"[> ]*([0-9]+)", lines[group.rows[-1].line])
         for count, page in enumerate(sorted(pages, key=_sort_key), 1):
             row = form.write(self._catalogue.workspace, group.path, page)
             position = len(names)
             if last_number:
                 # To put it between numbered rows would change all the numbers below it.
-                row = re.sub(r"\A( *)1", rf"\g<1>{int(last_number[1]) + count}", row)
+                row = re.sub(r"\A([> ]*)1", rf"\g<1>{int(last_number[1]) + count}", row)
             elif is_sorted:
                 position = bisect(names, _sort_key(page))
             if position == 0:
@@ -99,31 +121,37 @@ class _Additions:
         """Add the first rows of a folder: under its heading, or else under a new one at the end."""
         catalogue = self._catalogue
         lines = self._lines[catalogue.path]
-        form: ListForm | TableForm = ListForm()
-        opening = [""]
-        if catalogue.groups:
-            model = max(catalogue.groups, key=lambda group: len(group.rows))
-            form = self._form_of(model)
-            if model.is_table:
-                header = _header_of(self._lines[model.path], model.rows[0].line)
-                opening += self._lines[model.path][header : header + 2]
-        section = catalogue.heading_for(folder)
-        end = _before_blanks(lines, section.own_end if section else len(lines))
-        if section and is_table_row(lines[end - 1]):
-            form = TableForm.of(lines[_header_of(lines, end - 1)], [], form.link)
+        model = max(self._groups, key=lambda group: len(group.rows), default=None)
+        if section := catalogue.heading_for(folder):
+            self._add_section(catalogue.path, section.own_end, [], model, pages)
+            return
+        title = prose.label(re.sub("[-_]+", " ", paths.name(folder)))
+        heading = [] if folder == catalogue.home else ["", f"## {title[:1].upper()}{title[1:]}"]
+        self._add_section(catalogue.path, len(lines), heading, model, pages)
+
+    def _add_section(
+        self, path: str, line: int, heading: list[str], model: Group | None, pages: list[str]
+    ) -> None:
+        """Start a list or a table like `model` above a line, or fill an empty table there."""
+        lines = self._lines[path]
+        end = _before_blanks(lines, line)
+        form = self._form_of(model) if model else ListForm()
+        opening = [*heading, ""]
+        if not heading and is_table_row(lines[end - 1]):
+            form = TableForm.of(lines[header_of(lines, end - 1)], [], form.link)
             opening = []
-        elif not section and folder != pages_folder(catalogue.workspace):
-            title = prose.label(re.sub("[-_]+", " ", paths.name(folder)))
-            opening = ["", f"## {title[:1].upper()}{title[1:]}", *opening]
-        rows = [form.write(catalogue.workspace, catalogue.path, page) for page in pages]
+        elif model and model.is_table:
+            header = header_of(self._lines[model.path], model.rows[0].line)
+            opening += self._lines[model.path][header : header + 2]
+        rows = [form.write(self._catalogue.workspace, path, page) for page in pages]
         closing = [""] if lines[end:] and lines[end].strip() else []
-        self.by_line[catalogue.path][end] += [*opening, *rows, *closing]
+        self.by_line[path][end] += [*opening, *rows, *closing]
 
     def _form_of(self, group: Group) -> ListForm | TableForm:
         lines = self._lines[group.path]
         rows = [lines[row.line] for row in group.rows]
         if group.is_table:
-            return TableForm.of(lines[_header_of(lines, group.rows[0].line)], rows, LinkForm())
+            return TableForm.of(lines[header_of(lines, group.rows[0].line)], rows, LinkForm())
         return ListForm.of(rows)
 
     def text_of(self, path: str) -> str:
@@ -141,8 +169,12 @@ def _sort_key(page: str) -> str:
     return paths.stem(page).casefold()
 
 
+def _initial(page: str) -> str:
+    return _sort_key(page)[:1].upper()
+
+
 def _indent_of(line: str) -> int:
-    return len(line) - len(line.lstrip())
+    return len(line) - len(line.lstrip("> \t"))
 
 
 def _end_of_row(lines: list[str], row: int) -> int:
@@ -158,13 +190,6 @@ def _end_of_row(lines: list[str], row: int) -> int:
             break
         end = number + 1
     return end
-
-
-def _header_of(lines: list[str], row: int) -> int:
-    """Return the number of the first line of the table that has this row."""
-    while row > 0 and is_table_row(lines[row - 1]):
-        row -= 1
-    return row
 
 
 def _before_blanks(lines: list[str], end: int) -> int:

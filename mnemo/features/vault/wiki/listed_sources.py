@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
@@ -43,11 +44,15 @@ class ListedSources:
             folder = paths.name(paths.parent(casefold_nfc(address)))
             self._listings[loose_name(address)].append((page, folder.strip(".")))
 
-    def has(self, path: str) -> bool:
-        """Tell whether another page lists this file, by its name alone or with its folder."""
+    def pages_listing(self, path: str) -> Iterator[str]:
+        """Yield the other pages that list this file, by its name alone or with its folder."""
         own_folder = casefold_nfc(paths.name(paths.parent(path)))
-        listings = self._listings.get(loose_name(path), ())
-        return any(page != path and folder in ("", own_folder) for page, folder in listings)
+        for page, folder in self._listings.get(loose_name(path), ()):
+            if page != path and folder in ("", own_folder):
+                yield page
+
+    def has(self, path: str) -> bool:
+        return any(self.pages_listing(path))
 
 
 def listed_sources(workspace: Workspace) -> ListedSources:

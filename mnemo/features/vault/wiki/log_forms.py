@@ -30,6 +30,7 @@ _OPERATION = (
     r"(?P<before>\W*?\s[*`\[]*)[\w+/-]+(?: \([0-9]+\))?"
     r"(?P<after>[*`\]]*(?: ?[|:：·—–]| -)\** |[*`\]]+ )"
 )
+_OPERATION_TITLES = ("op", "operation", "action", "type", "event")
 _INNER_LINE = r"(?:#+|[-*+]) "
 
 
@@ -54,7 +55,9 @@ class OperationForm(NamedTuple):
 class LogForm:
     """The form of a log's entry, given as its lines."""
 
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, lines: list[str], header: str = "") -> None:
+        """Read the form. `header` is the first row of the table, if the entry is a row."""
+        self._header = header
         self._first = lines[0]
         self._stamp = re.match(_STAMP, self._first)
         self._rest = self._first[self._stamp.end() :] if self._stamp else ""
@@ -80,11 +83,14 @@ class LogForm:
     def after_stamp(self, operation: str, text: str) -> str:
         """Return the rest of a new entry's line or, in a day's block, a whole line."""
         if self.is_day_block:
-            with_operation = [line for line in self._inner_lines if re.match(_OPERATION, line)]
+            # Where each operation has a subheading, the bullets are its details.
+            subheadings = [line for line in self._inner_lines if line.startswith("#")]
+            candidates = subheadings or self._inner_lines
+            with_operation = [line for line in candidates if re.match(_OPERATION, line)]
             model = (with_operation or self._inner_lines or ["- "])[-1]
             return OperationForm.of(model).write(operation, text)
         if is_table_row(self._first):
-            return _rest_of_row(len(cells_of(self._first)), operation, text)
+            return _rest_of_row(self._header, self._first, operation, text)
         written = OperationForm.of(self._rest).write(operation, text)
         # Emphasis that opens before the date may run to the end of the line.
         is_bold = self._stamp and self._stamp["opening"].count("**") > self._stamp["closing"].count(
@@ -93,10 +99,23 @@ class LogForm:
         return written + "**" if is_bold and "**" not in written else written
 
 
-def _rest_of_row(columns: int, operation: str, text: str) -> str:
-    """Return a table row's cells after the date's. Any beyond the text stay empty."""
-    cells = [operation, text] if columns > 2 else [f"{operation}: {text}"]
-    cells += [""] * (columns - 1 - len(cells))
+def _rest_of_row(header: str, model: str, operation: str, text: str) -> str:
+    """Return a table row's cells after the date's.
+
+    The operation goes in the column that is named for it, and the text in the one that is longest
+    in the row `model`.
+    """
+    titles = [title.strip().lower() for title in cells_of(header)[1:]]
+    lengths = dict(enumerate(len(cell.strip()) for cell in cells_of(model)[1:]))
+    cells = [""] * max(len(titles), 1)
+    free = list(range(len(cells)))
+    named = [at for at, title in enumerate(titles) if title in _OPERATION_TITLES]
+    if named and len(cells) > 1:
+        cells[named[0]] = operation
+        free.remove(named[0])
+    else:
+        text = f"{operation}: {text}"
+    cells[max(free, key=lambda at: lengths.get(at, 0))] = text
     return " | " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 

@@ -1,29 +1,14 @@
 """What a wiki's page is, and what it is called."""
 
+import re
+
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.features.vault.scope import vault_of
+from mnemo.prose.living import is_dated
 
 _HISTORY_ROLES = (Role.DIGEST, Role.RELEASES)
-
-
-def pages_folder(workspace: Workspace) -> str:
-    """Return the folder of a wiki's pages: its index's, or `wiki` if that lies beside the index.
-
-    Notes elsewhere in the vault, such as an agent's prompts, are no part of the wiki. With no
-    index, the whole repository counts.
-    """
-    layout = vault_of(workspace.scope)
-    if not layout.settings.index:
-        return ""
-    folder = paths.parent(layout.path(layout.settings.index))
-    inner = paths.child(folder, "wiki")
-    return inner if workspace.snapshot.node(inner) else folder
-
-
-def is_in_wiki(workspace: Workspace, path: str) -> bool:
-    return paths.is_within(path, pages_folder(workspace))
 
 
 def is_topic_page(workspace: Workspace, path: str) -> bool:
@@ -32,14 +17,24 @@ def is_topic_page(workspace: Workspace, path: str) -> bool:
     roles = workspace.roles(path)
     if Role.CURATED not in roles or not roles.isdisjoint(_HISTORY_ROLES):
         return False
-    return layout.needs_link(path) and is_in_wiki(workspace, path)
+    return layout.needs_link(path)
+
+
+def is_page(workspace: Workspace, path: str) -> bool:
+    """Tell whether a note is a topic's page, or the summary of a source, which may be dated."""
+    if is_topic_page(workspace, path):
+        return True
+    is_dated_note = Role.CURATED in workspace.roles(path) and is_dated(paths.name(path))
+    is_archived = vault_of(workspace.scope).is_archived(path)
+    return is_dated_note and not is_archived and sums_up_a_source(workspace, path)
 
 
 def sums_up_a_source(workspace: Workspace, path: str) -> bool:
     """Tell whether a page is the summary of a source, going by its `type` or by its folder."""
     words = vault_of(workspace.scope).settings.traits.summary_words
-    folder = paths.name(paths.parent(path))
-    return folder.lower() in words or workspace.front_matter(path).text("type") in words
+    # A type may be `source-summary`.
+    type_words = re.split(r"[-_ ]", workspace.front_matter(path).text("type"))
+    return not set(words).isdisjoint((paths.name(paths.parent(path)).lower(), *type_words))
 
 
 def title_of(workspace: Workspace, path: str) -> str:

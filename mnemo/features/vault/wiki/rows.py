@@ -18,19 +18,30 @@ _MARKDOWN_LINK = r"\[(?P<words>(?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?(?P<path>(?:[^()]
 _LINK = rf"(?P<emphasis>[*_]*)(?:{_WIKILINK}|{_MARKDOWN_LINK})(?P=emphasis)"
 # `- **[[gas]]** — `, in which an emoji may stand before the link.
 ITEM = (
-    rf"(?P<indent> *)(?P<marker>[-*+]|[0-9]+[.)]) [^\w\[*]*{_LINK}"
+    rf"(?P<indent>[> ]*)(?P<marker>[-*+]|[0-9]+[.)]) [^\w\[*]*{_LINK}"
     r"(?P<separator> ?[-–—:：|·→]+ ?)?(?P<rest>.*)"
 )
 # A bar in a wikilink, or after a backslash, ends no cell.
 _CELL = r"\|((?:\[\[[^\]]*\]\]|\\.|[^|])*)(?=\|)"
 _SUMMARY_FIELDS = ("summary", "description")
+# The cells of a column of summaries have at least so many characters, on average.
+_MIN_PROSE = 16
 _DATE_FIELDS = ("date", "updated", "last_updated", "created", "ingested")
+_SENTENCE_END = r"[.!?](?:\W*\Z|\s)|[。！？]"
+_MAX_LINE_OF_FIELDS = 100
 # The `**Summary**: ` that opens the pages of some wikis.
 _LEAD_LABEL = r"\A(?i:summary|tl;?dr): "
 
 
 def is_table_row(line: str) -> bool:
     return line.lstrip().startswith("|")
+
+
+def header_of(lines: list[str], row: int) -> int:
+    """Return the number of the first line of the table that has this row."""
+    while row > 0 and is_table_row(lines[row - 1]):
+        row -= 1
+    return row
 
 
 def cells_of(line: str) -> list[str]:
@@ -134,17 +145,14 @@ class TableForm(NamedTuple):
             cells = cells_of(line)[: len(columns)]
             found = [(at, re.search(_LINK, cell)) for at, cell in enumerate(cells)]
             linked.update([(at, LinkForm.of(match)) for at, match in found if match][:1])
-            lengths.update(
-                {at: len(cell.split()) + len(cell.strip()) for at, cell in enumerate(cells)}
-            )
+            lengths.update({at: len(cell.strip()) for at, cell in enumerate(cells)})
         link_column, link = linked.most_common(1)[0][0] if linked else (0, link)
-        # The summary's column is named so, or else is the one with most text.
-        others = [at for at in range(len(columns)) if at != link_column]
-        summary_column = max(
-            others,
-            key=lambda at: (columns[at].strip().lower() in _SUMMARY_FIELDS, lengths[at]),
-            default=-1,
-        )
+        # The summary's column is named so, or else is the one with most text, if that is prose.
+        named = [
+            at for at, column in enumerate(columns) if column.strip().lower() in _SUMMARY_FIELDS
+        ]
+        wordy = [at for at, length in lengths.most_common() if length >= _MIN_PROSE * len(lines)]
+        summary_column = next((at for at in (*named, *wordy) if at != link_column), -1)
         is_aligned = bool(lines) and all(len(line) == len(header) for line in lines[:1])
         return cls(columns, link, link_column, summary_column, is_aligned)
 
@@ -178,6 +186,10 @@ def summary_of(workspace: Workspace, page: str) -> str:
     for field in _SUMMARY_FIELDS:
         if summary := front.text(field):
             return prose.escaped_line(prose.title(prose.unlinked(summary)))
-    return re.sub(
-        _LEAD_LABEL, "", prose.first_sentence_of(workspace.masked_text(page)[front.end :])
-    )
+    body = workspace.masked_text(page)[front.end :]
+    return re.sub(_LEAD_LABEL, "", prose.first_sentence_of(body, is_prose=_is_prose))
+
+
+def _is_prose(paragraph: str) -> bool:
+    """Tell a paragraph from a line of tags, fields or links back, which ends no sentence."""
+    return len(paragraph) > _MAX_LINE_OF_FIELDS or bool(re.search(_SENTENCE_END, paragraph))

@@ -4,14 +4,17 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from mimetypes import guess_type
 from urllib.parse import unquote
 
 from mnemo.core.config.patterns import is_glob
+from mnemo.core.engine.gate import Gate
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import decode
+from mnemo.core.snapshot.repository import Repository
 from mnemo.features.vault import links
 from mnemo.features.vault.layout import Layout, casefold_nfc, is_placeholder
 from mnemo.features.vault.scope import vault_of
@@ -21,15 +24,18 @@ from mnemo.features.vault.wiki.pages import sums_up_a_source, title_of
 from mnemo.formats.markdown.frontmatter import parse_front_matter
 
 _PATH_ENDING = r"\.(?P<suffix>[a-z0-9]+)|/(?![\w.-])"
+_MIN_NAME_WORDS = 2
+# `2605.10938` or `gas-kiln-design`, but not the end of a path.
+_IDENTIFIER = r"(?<![\w./-])(?:[0-9]{4,}\.[0-9]{4,}(?:v[0-9]+)?|\w+(?:-\w+){2,})"
 _FRONT_MATTER_BYTES = 4096
 
 
-def waiting_sources(workspace: Workspace, top: str) -> list[str]:
-    """Return the sources that no page names. `top` is the repository's place on disk.
+def waiting_sources(gate: Gate, workspace: Workspace) -> list[str]:
+    """Return the sources that no page names, and that did not come with a summary.
 
     They are listed from the disk, since many wikis keep their sources out of git.
     """
-    layout = vault_of(workspace.scope)
+    layout, top = vault_of(workspace.scope), gate.top
     # The other presets have their own ways with raw files.
     if layout.preset != DEFAULT_PRESET and not layout.source_patterns:
         return []
@@ -39,26 +45,77 @@ def waiting_sources(workspace: Workspace, top: str) -> list[str]:
     pages = workspace.files_with(Role.CURATED)
     workspace.preload(pages)
     listed = listed_sources(workspace)
-    summed_up = set(map(loose_name, _titles_of_compiled_sources(workspace, pages)))
+    summed_up = set(map(loose_name, _names_of_compiled_sources(workspace, pages)))
     waiting = [path for path in sources if not listed.has(path)]
     waiting = [path for path in waiting if loose_name(path) not in summed_up]
     waiting = _unnamed_in_text(workspace, waiting, pages)
     waiting = [path for path in waiting if listed.urls.isdisjoint(_clipped_from(top, path))]
     # `paper.pdf` is done if its text, `paper.md`, is.
     done = {_without_suffix(path) for path in set(sources).difference(waiting)}
-    return [path for path in waiting if _without_suffix(path) not in done]
+    waiting = [path for path in waiting if _without_suffix(path) not in done]
+    if not waiting or gate.repository is None or gate.repository.head is None:
+        return waiting
+    summaries = _summaries_of_no_known_source(workspace, pages, sources)
+    compiled = _added_with_summaries(gate.repository, set(waiting), summaries)
+    return [path for path in waiting if path not in compiled]
 
 
-def _titles_of_compiled_sources(workspace: Workspace, pages: list[str]) -> Iterator[str]:
-    """Yield the name and title of each source's summary, and what a log has after each `|`."""
+def _summaries_of_no_known_source(
+    workspace: Workspace, pages: list[str], sources: list[str]
+) -> set[str]:
+    """Return the summaries that neither list one of the sources nor have its name."""
+    source_names = set(map(loose_name, sources))
+    listed = listed_sources(workspace)
+    listing = {page for source in sources for page in listed.pages_listing(source)}
+    summaries = {page for page in pages if sums_up_a_source(workspace, page)}
+    return {page for page in summaries - listing if loose_name(page) not in source_names}
+
+
+def _added_with_summaries(
+    repository: Repository, sources: set[str], summaries: set[str]
+) -> set[str]:
+    """Return the sources that a commit added together with a summary for each, under any name.
+
+    The first commit shows nothing, since it may bring in all that was gathered before.
+    """
+    compiled: set[str] = set()
+    if not summaries:
+        return compiled
+    options = (
+        "-z",
+        "--diff-filter=A",
+        "--name-only",
+        "--no-relative",
+        "--min-parents=1",
+        "--format=%x00/",
+    )
+    # No path is `/`, which opens each commit.
+    records = (record.strip("\n") for record in repository.git.records("log", *options))
+    for _, files in groupby(records, key=lambda record: record == "/"):
+        added = set(files)
+        if len(added & sources) <= len(added & summaries):
+            compiled |= added & sources
+    return compiled
+
+
+def _names_of_compiled_sources(workspace: Workspace, pages: list[str]) -> Iterator[str]:
+    """Yield the names that the summaries of sources and the log give to what was compiled.
+
+    A summary's own name may add a word to its source's, as `source-gas-kiln` does. A log names a
+    source after a `|`, or by a word that can be nothing else, such as `2605.10938`.
+    """
     layout = vault_of(workspace.scope)
     for page in pages:
         if sums_up_a_source(workspace, page):
             yield page
             yield title_of(workspace, page).replace("/", " ")
+            words = paths.stem(page).split("-")
+            if len(words) > _MIN_NAME_WORDS:
+                yield from ("-".join(words[1:]), "-".join(words[:-1]))
         elif layout.is_log(page):
-            for cell in re.findall(r"(?<=\|)[^|\n]+", workspace.text(page).decode()):
-                yield cell.replace("/", " ")
+            text = workspace.text(page).decode()
+            yield from (cell.replace("/", " ") for cell in re.findall(r"(?<=\|)[^|\n]+", text))
+            yield from re.findall(_IDENTIFIER, text)
 
 
 def _without_suffix(path: str) -> str:

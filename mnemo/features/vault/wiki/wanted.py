@@ -1,7 +1,9 @@
 """The pages that notes link to, and that nobody has written yet."""
 
 import os
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from mimetypes import guess_type
 
 from mnemo.core.index.workspace import Workspace
@@ -10,38 +12,64 @@ from mnemo.core.model.roles import Role
 from mnemo.features.vault import links
 from mnemo.features.vault.layout import Layout
 from mnemo.features.vault.scope import vault_of
-from mnemo.features.vault.wiki.listed_sources import loose_name
-from mnemo.features.vault.wiki.pages import is_topic_page, sums_up_a_source, title_of
+from mnemo.features.vault.wiki.catalogue import is_in_wiki
+from mnemo.features.vault.wiki.listed_sources import listed_sources, loose_name
+from mnemo.features.vault.wiki.pages import is_page, is_topic_page, sums_up_a_source, title_of
 from mnemo.prose.living import is_dated
+
+# A wiki with many missing pages is told only of those that it wants most.
+_MAX_WANTED = 25
 
 
 def wanted_pages(workspace: Workspace, top: str) -> dict[str, list[str]]:
-    """Map each missing page, by its first spelling, to the pages that link to it.
+    """Map the most wanted pages, each by its first spelling, to the pages that link to it.
 
-    A link that only misspells a page, or gives its title or an alias, wants a repair and no new
-    page. `top` is the repository's place on disk, where files that git ignores are sought.
+    A link that gives another name for a page, or that cites a source, wants no new page. `top` is
+    the repository's place on disk, where files that git ignores are sought.
     """
-    layout = vault_of(workspace.scope)
     spellings: dict[str, str] = {}
     linkers: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for page in workspace.files_with(Role.CURATED):
-        if not is_topic_page(workspace, page) and not sums_up_a_source(workspace, page):
-            continue
-        for link in links.links_in(workspace, page):
-            address, _ = links.split_target(link)
-            if links.resolve(workspace, page, address) is None and _is_page(layout, page, address):
-                name = loose_name(address)
-                spellings.setdefault(name, paths.name(address).removesuffix(".md"))
-                linkers[name][page] = None
+    cited = set()
+    for page, address, fragment in _links_to_missing_pages(workspace):
+        name = loose_name(address)
+        spellings.setdefault(name, paths.name(address).removesuffix(".md"))
+        linkers[name][page] = None
+        # Nobody links to a heading of a page that is yet to be written.
+        if fragment or listed_sources(workspace).has(address):
+            cited.add(name)
     if not linkers:
         return {}
-    taken = _names_in_use(workspace, top)
-    return {spellings[name]: list(pages) for name, pages in linkers.items() if name not in taken}
+    taken = _names_in_use(workspace, top) | cited
+    wanted = list(linkers.keys() - taken - _beginnings_of_names(workspace))
+    wanted = [name for name in wanted if taken.isdisjoint(_shorter_names(spellings[name]))]
+    wanted.sort(key=lambda name: (-len(linkers[name]), name))
+    return {spellings[name]: list(linkers[name]) for name in wanted[:_MAX_WANTED]}
 
 
-def _is_page(layout: Layout, source: str, address: str) -> bool:
+def _links_to_missing_pages(workspace: Workspace) -> Iterator[tuple[str, str, str]]:
+    """Yield the page, address and fragment of each such link in the wiki's pages."""
+    layout = vault_of(workspace.scope)
+    for page in workspace.files_with(Role.CURATED):
+        if not is_page(workspace, page) or not is_in_wiki(workspace, page):
+            continue
+        for link in links.links_in(workspace, page):
+            address, fragment = links.split_target(link)
+            if links.resolve(workspace, page, address) is None and _names_a_topic(
+                layout, page, address
+            ):
+                yield page, address, fragment
+
+
+def _shorter_names(name: str, min_words: int = 2) -> Iterator[str]:
+    """Yield the loose names that a name starts with: `gaskiln` for `Gas kiln design`."""
+    words = re.split(r"[-_ ]+", name)
+    for count in range(min_words, len(words)):
+        yield loose_name("-".join(words[:count]))
+
+
+def _names_a_topic(layout: Layout, source: str, address: str) -> bool:
     """Tell whether a link in `source` names a topic, unlike an attachment, a source or a day."""
-    is_other_file = guess_type(address)[0] not in (None, "text/markdown")
+    is_other_file = guess_type(address)[0] not in (None, "text/markdown") or ".md:" in address
     if is_other_file or address.endswith("/") or is_dated(address) or layout.is_periodic(address):
         return False
     for folder in (layout.root, layout.top, paths.parent(source), ""):
@@ -60,3 +88,12 @@ def _names_in_use(workspace: Workspace, top: str) -> set[str]:
         names.update(workspace.front_matter(page).values("aliases"))
         names.add(title_of(workspace, page).replace("/", " "))
     return set(map(loose_name, names))
+
+
+def _beginnings_of_names(workspace: Workspace) -> set[str]:
+    """Return what a link may shorten a page's name to: `mcp` for `mcp-model-context-protocol`."""
+    beginnings: set[str] = set()
+    for page in workspace.files_with(Role.CURATED):
+        if is_topic_page(workspace, page) and not sums_up_a_source(workspace, page):
+            beginnings.update(_shorter_names(paths.stem(page), min_words=1))
+    return beginnings

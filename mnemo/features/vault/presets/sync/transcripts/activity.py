@@ -13,7 +13,10 @@ Row = dict[str, Any]
 
 _MAX_DESCRIPTION_LENGTH = 200
 # `PGPASSWORD='two words'`, `password: hunter2` or `--password hunter2`.
-_LABELLED_PASSWORD = r"(?i)(?P<label>pass(?:wd|word|phrase)[\"']?[ \t]*[:=][ \t]*|--password )(?:'[^'\n]*'|\"[^\"\n]*\"|\S+)"
+_LABELLED_PASSWORD = (
+    r"(?i)(?P<label>pass(?:wd|word|phrase)[\"']?[ \t]*[:=][ \t]*|--password )"
+    r"(?:'[^'\n]*'|\"[^\"\n]*\"|\S+)"
+)
 
 
 class Kind(StrEnum):

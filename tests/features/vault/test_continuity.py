@@ -37,6 +37,10 @@ CONFLICTS = """
 The lamp shone in Ione's blue eyes.
 The lamp shone in Ione’s wide, pale-blue eyes.
 [[Ione]]'s eyes were blue.
+Ione's tired, blue eyes closed.
+Ione's dark, blue eyes closed.
+Ione's big tired blue eyes closed.
+Ione's red hair, blue eyes and freckles were famous.
 [[people/Ione|The pilot]]'s eyes were a deep blue.
 [She](people/Ione.md) had blue eyes.
 He knew the Ferrywoman's eyes were as blue as the sea.
@@ -66,6 +70,12 @@ Were Ione's eyes blue?
 If only Ione's eyes were blue!
 She wished that Ione had blue eyes.
 Ione's sister had blue eyes.
+Ione's red hair, green eyes and freckles were famous.
+Ione's cat, blue eyes glowing, slept.
+In ran Ione's brother, blue eyes bright.
+Ione's daughter Mildred, blue eyes bright, ran in.
+Ione's tutor, whose eyes were blue, ran in.
+Ione's kitten opened blue eyes.
 Ione's mother's blue eyes were closed.
 Ione looked into her blue eyes.
 Ione met her blue eyes.

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
+from mnemo.features.vault.story.adjectives import FEATURES, only_describe
+
 # Each character of a person's name is replaced by this one, so that positions stay.
 PERSON = "\ue000"
 
@@ -30,6 +32,8 @@ _PREDICATE = (
     rf"(?:\s+and\s+{_WORD}(?=\s*[,.;!]))?)"
     r"(?=\s*(?:[^\w\s'-]|\Z)|\s+(?:as|and|but|like|in|that)\b)"
 )
+# In "her red hair, blue eyes and freckles", the hair is not blue.
+_NOT_ANOTHER_FEATURE = rf"(?!\s+(?:{_WORD}[\s-]+){{1,3}}(?:{'|'.join(FEATURES)})\b)"
 # A "hair ribbon" is not hair.
 _NOT_A_COMPOUND = r"(?!-|\s+(?:ribbon|band|clip|pin|brush|dye|net|tie|patch|shadow|bow|comb)s?\b)"
 _SENTENCE = r"""(?s)\S(?:\b(?:Mrs?|Ms|Dr|St)\.|[^.!?]|[.!?]++["']*+(?=\s+[a-z]|\S))*+[.!?"']*"""
@@ -86,7 +90,7 @@ def _patterns(field: str) -> list[re.Pattern[str]]:
     """Return a regex for each way in which English gives somebody a trait such as `eye_color`.
 
     Each has the group `words` for the description ("blue"), and `owner` for a masked name or
-    `pronoun` for "her" or "his".
+    `pronoun` for "her" or "his". The group `between` parts a possessive from its trait.
     """
     noun = noun_of(field)
     noun_pattern = re.escape(noun).replace(r"\ ", r"\s+")
@@ -101,9 +105,10 @@ def _patterns(field: str) -> list[re.Pattern[str]]:
     earlier_trait = rf"(?:(?:an?\s+)?{_ADJECTIVES}(?<=and ))?"
     forms = (
         # Ione's blue eyes
-        rf"{_OWNER}{words}{trait}",
+        rf"{_OWNER}(?P<between>{words}){trait}",
         # her eyes were blue
-        rf"{_OWNER}(?:{_ADJECTIVES})?{trait}(?:,?\s+(?:which\s+)?{_IS}|,)\s+{_PREDICATE}",
+        rf"{_OWNER}(?P<between>{_ADJECTIVES})?{trait}"
+        rf"(?:,?\s+(?:which\s+)?{_IS}|,{_NOT_ANOTHER_FEATURE})\s+{_PREDICATE}",
         # Ione had a sharp chin and blue eyes
         rf"{subject}(?:had|has|(?:was|is)\s+(?:an?\s+)?{_ADJECTIVES}with)\s+{earlier_trait}"
         rf"(?:the\s+)?{words}{trait}",
@@ -131,6 +136,8 @@ def attributions(
     yield from _inline_fields(text, field, people, note_subject)
     for sentence_start, match in _trait_phrases(text, field):
         if _is_imagined_or_denied(text, sentence_start, match):
+            continue
+        if not only_describe(match.groupdict().get("between") or ""):
             continue
         if match["owner"]:
             person = people.get(match.start("owner"))

@@ -7,8 +7,9 @@ from mnemo.core.engine.censor import Censor
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import UnreadableError
 from mnemo.core.model.findings import Finding
+from mnemo.features.store.hidden_words import HiddenWords
 from mnemo.features.store.loading import ENTRIES, cached_store
-from mnemo.features.store.publishable import COPY, redacted_words, without_words
+from mnemo.features.store.publishable import COPY
 from mnemo.features.store.scope import has_store, store_files
 
 
@@ -29,20 +30,20 @@ class Redactions(Censor):
             self._private_paths.add(workspace.show(files.page))
 
     @cached_property
-    def _words(self) -> set[str] | None:
+    def _words(self) -> HiddenWords | None:
         """Return the words to hide in output, or None if a store that may have some is unreadable.
 
         A changelog entry keeps its original fields, and is redacted in copies of them such as
         `publishable_decision_summary`. The words to hide are those that only the original has.
         """
-        words: set[str] = set()
+        words = HiddenWords()
         for workspace in self._workspaces:
             text = workspace.text(store_files(workspace.scope).store)
             # Only an entry with a publishable copy redacts anything, and parsing is slow.
             if COPY.encode() not in text:
                 continue
             try:
-                words |= redacted_words(cached_store(text).get(ENTRIES, {}))
+                words.add(cached_store(text).get(ENTRIES, {}))
             except UnreadableError:
                 return None
         return words
@@ -57,7 +58,7 @@ class Redactions(Censor):
             return text
         if self._words is None:
             return ""
-        return without_words(text, self._words)
+        return self._words.starred(text)
 
     def from_findings(self, findings: Sequence[Finding]) -> list[Finding]:
         """Return the findings with stars for the redacted words that they quote."""
@@ -67,7 +68,7 @@ class Redactions(Censor):
         """Return a finding without the redacted words, in every part that quotes its file."""
         if finding.path not in self._private_paths:
             return finding
-        subject = without_words(finding.subject, self._words or set())
+        subject = (self._words or HiddenWords()).starred(finding.subject)
         related = []
         for note in finding.related:
             related.append(note._replace(message=self.from_text(note.path, note.message)))

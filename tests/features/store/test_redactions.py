@@ -5,6 +5,8 @@ import json
 import pytest
 
 from harness import STORE, TOML, store
+from mnemo.features.store.hidden_words import HiddenWords
+from mnemo.features.store.publishable import with_copies
 
 PAGE = "docs/GENERATED.md"
 ENTRY = {
@@ -89,3 +91,55 @@ def test_a_redaction_counts_before_it_is_committed(repo):
 def test_redacting_is_no_edit_of_the_ledger(redacted):
     redacted.edit(STORE, "Stop weaving for [a client]", "Stop [some work]").ok("generate-docs")
     redacted.check().passes()
+
+
+def redact(repo, frozen, *pattern):
+    entries = {"Round 1 — Heron": with_copies({"decision_summary": "Soon. " + frozen})}
+    repo.commit({TOML: "[workspace]\n", STORE: store(entries=entries, schema_version=4)})
+    repo.ok("redact-term", *pattern, "--replacement", "X", "--reason", "Private")
+    repo.commit()
+
+
+def quotations(repo):
+    """Return what a diff and a finding say of the frozen text."""
+    reword = ("set-changelog-publishable-decision-summary", "--entry", "Round 1", "--value", "zz")
+    diff = repo.ok(*reword, "--dry-run").out
+    repo.write({STORE: repo.read(STORE).replace("Soon", "Later", 1)})
+    return diff, said(repo.mnemo("check", "--worktree"))
+
+
+def test_a_phrase_is_hidden_though_its_words_stay_elsewhere(repo):
+    redact(repo, "Buy Blue Heron. Blue team and the Heron service.", "--pattern", "Blue Heron")
+    for text in quotations(repo):
+        assert "Buy **** *****. Blue team and the Heron service" in text
+        assert "Blue Heron" not in text
+
+
+def test_a_word_is_hidden_after_a_backslash(repo):
+    redact(repo, r"In C:\tanner, D:\nolan.", "--regex", "--pattern", "tanner|nolan")
+    for text in quotations(repo):
+        assert "\\******," in text and "anner" not in text and "olan" not in text
+
+
+@pytest.mark.parametrize(
+    ("quoted", "shown"),
+    [
+        (r"Blue\nHeron", r"****\n*****"),
+        ("Blue<br>Heron", "****<br>*****"),
+        (r"Zo\u00eb\u2014and", r"********\u2014and"),
+        ("Zoe\u0308", "****"),
+        ("Buy Blue He…", "Buy **** **…"),
+        ("**** Heron", "**** *****"),
+        ("…Heron", "…*****"),
+        ('"team",', '"****",'),
+        ("Heron or Blue", "Heron or Blue"),
+    ],
+)
+def test_a_word_is_hidden_however_it_is_quoted(quoted, shown):
+    entry = {
+        "changes_bullets": ["Buy Blue\nHeron for Zoë", "team", "A Heron and a Blue team"],
+        "publishable_changes_bullets": ["Buy X for Y", "A Heron and a Blue team"],
+    }
+    words = HiddenWords()
+    words.add({"Round 1": entry})
+    assert words.starred(quoted) == shown

@@ -18,6 +18,7 @@ from mnemo.features.ledger.names import ENTRY_IDS
 from mnemo.features.ledger.settings import Ledgers
 from mnemo.features.store.loading import ENTRIES, Json
 from mnemo.features.store.merge import merged_store
+from mnemo.features.store.redacting.rows import retarget_rows
 from mnemo.features.store.scope import store_files
 from mnemo.features.store.storefile import dump_store, parse_store, refresh_page
 from mnemo.prose.references import entry_id, entry_pattern
@@ -53,7 +54,7 @@ def renumber_entries(draft: Draft, pairs: Sequence[tuple[str, str]]) -> Renumber
         keeper = _workspace_keeping_id(draft, old)
         if _is_taken(new, workspace, keeper, entry_tables) or list(moves.values()).count(new) > 1:
             raise RefusedError(f"`{new}` is taken", hint="use the next free number")
-        in_store = _renumber_records(workspace, keeper, entry_tables, old, new)
+        in_store = _renumber_records(draft, keeper, entry_tables, old, new)
         in_docs = _renumber_places(rewriter, keeper, _entry_ids_in_docs(workspace, old), old, new)
         if in_store + in_docs != 1:
             hint = "only an entry that the default branch lacks can move; the others are frozen"
@@ -147,20 +148,23 @@ def _keys_with_id(table: Json, name: str, prefix: str) -> list[str]:
 
 
 def _renumber_records(
-    workspace: Workspace, keeper: Workspace, tables: list[Json], old: str, new: str
+    draft: Draft, keeper: Workspace, tables: list[Json], old: str, new: str
 ) -> int:
     """Re-key the store's entries from the id `old` to `new`, and return how many were changed.
 
     `tables` has the entries of each version of the store, and is changed in place. An entry that
-    is the same in `keeper`, usually the default branch, keeps its id.
+    is the same in `keeper`, usually the default branch, keeps its id. Override rows follow.
     """
+    workspace = draft.workspace
     path = store_files(workspace.scope).store
     kept_entries = _parse_or_empty(keeper.text(path), path).get(ENTRIES, {})
     count = 0
     for table in tables:
         for key in _keys_with_id(table, old, workspace.inputs.of(Ledgers).entry_prefix):
             if table[key] != kept_entries.get(key):
-                table[new + key.removeprefix(old)] = table.pop(key)
+                new_key = new + key.removeprefix(old)
+                table[new_key] = table.pop(key)
+                retarget_rows(draft, key, new_key, table[new_key], kept_entries.get(key, {}))
                 count += 1
     return count
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness import STORE, store
+from harness import STORE, TOML, store
 from mnemo.core.model.text import normalise
 from mnemo.features.store.page import facts
 from mnemo.features.store.page.inline import escape
@@ -195,3 +195,25 @@ def test_the_page_is_no_ledger_in_the_change_that_creates_it(repo):
     repo.commit({"mnemosyne.toml": "", "LOG.md": "## Changelog\n\n- Round 5: dye\n"})
     repo.ok("append-changelog-entry", "--entry-id", "Round 2", "--decision", "Oil")
     repo.check().warns(f"ledger-order {STORE}")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "add-cross-ref --from loom --to loom",
+        "add-section --title Reed",
+        "set-section-decision-status --section loom --status removed",
+    ],
+)
+def test_the_page_is_not_edited_as_a_doc(repo, command):
+    repo.commit({TOML: "[workspace]\n", STORE: store({"loom": {"title": "Loom"}})})
+    repo.ok("generate-docs")
+    said = repo.commit().fails(1, *command.split(), "--doc", PAGE)
+    assert "rendered from the store" in said and "set-section-impact-scope" in said
+
+
+def test_a_doc_may_refer_to_the_page(repo):
+    repo.write({TOML: '[workspace]\ndocs = ["a.md"]\n', "a.md": "# A\n\n## 1. Reed\n"})
+    repo.commit({STORE: store({"loom": {"title": "Loom"}})}).ok("generate-docs")
+    repo.commit().ok("add-cross-ref", "--doc", "a.md", "--from", "1", "--to", PAGE)
+    assert f"]({PAGE})" in repo.read("a.md")

@@ -141,3 +141,21 @@ def test_the_configuration_keeps_its_form(ledger, config):
 )
 def test_bad_input_is_named(ledger, status, options, named):
     assert named in ledger.fails(status, *REDACT, *options)
+
+
+def test_a_row_follows_its_renumbered_entry(ledger):
+    def append_and_redact(decision):
+        ledger.ok("append-changelog-entry", "--entry-id", "Round 3", "--decision", decision)
+        ledger.ok("redact-term", "--pattern", "Nolan", "--replacement", "X", "--reason", decision)
+        ledger.commit()
+
+    ledger.git("branch", "side")
+    append_and_redact("Pay Nolan")
+    main_config = ledger.read(TOML)
+    ledger.switch("side").write({TOML: main_config})
+    append_and_redact("Call Nolan")
+    ledger.ok("renumber-entry", "3", "4")
+    targets = [(row["reason"], row["target_id"]) for row in rows(ledger)]
+    assert targets == [("Pay Nolan", "Round 3"), ("Call Nolan", "Round 4")]
+    assert ledger.read(TOML).startswith(main_config)
+    assert "publishable-diverged" not in {each["rule"] for each in ledger.check().passes().all}

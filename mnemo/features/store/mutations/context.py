@@ -21,6 +21,12 @@ from mnemo.features.store.mutations.registry import Subject
 from mnemo.features.store.names import FORMER_IDS, store_in
 from mnemo.features.store.storefile import open_store, set_field
 
+_INSTEAD_OF_THE_PAGE = (
+    "leave out `doc` (--doc) to change the store; there, a section's text is set by "
+    "`set-section-intent` or `set-section-rationale`, and its references by "
+    "`set-section-impact-scope`"
+)
+
 
 class Edit:
     """The store and the docs as one mutation sees them. Its changes go into a draft."""
@@ -102,22 +108,32 @@ class Edit:
         return Subject("section", key)
 
     def doc(self, written: str) -> str:
-        """Return the repository path of the doc that a user named. Refuse any other file."""
+        """Return the repository path of the doc that a user named to edit. Refuse other files."""
+        path = self.doc_or_page(written)
+        if Role.PAGE in self.workspace.roles(path):
+            raise RefusedError(
+                f"{written} is rendered from the store, so it cannot be edited as a doc",
+                hint=_INSTEAD_OF_THE_PAGE,
+            )
+        return path
+
+    def doc_or_page(self, written: str) -> str:
+        """Return the repository path of the doc, or of the store's page, that a user named."""
         root = self.workspace.inputs.root
         path = paths.join(root, nfc(written).replace("\\", "/"))
         if path and paths.is_within(path, root) and not written.startswith("/"):
             file = self.workspace.find(path)
-            if file is not None and self._is_doc(file.path):
+            if file is not None and self._is_doc_or_page(file.path):
                 return file.path
         raise RefusedError(f"{written} is not one of this workspace's docs")
 
-    def _is_doc(self, path: str) -> bool:
-        """Tell whether a mutation may edit this file as a doc.
+    def _is_doc_or_page(self, path: str) -> bool:
+        """Tell whether a file is the store's page, or a doc that a mutation may edit.
 
-        Those are the files that are checked for changelog entries, apart from the store itself.
+        Docs are the files that are checked for changelog entries, apart from the store itself.
         """
         roles = self.workspace.roles(path)
-        return Role.LEDGER in roles and Role.STORE not in roles
+        return Role.PAGE in roles or (Role.LEDGER in roles and Role.STORE not in roles)
 
     def heading(self, path: str, written: str) -> Section:
         """Return the section of the doc at `path` whose id a user typed. It must be a heading."""

@@ -352,7 +352,7 @@ def _reference_to(edit: Edit, path: str, target: str) -> str:
     """
     name, hash_sign, fragment = target.partition("#")
     if doc_format(name):
-        address = paths.relative(edit.doc(name), paths.parent(path)).replace(" ", "%20")
+        address = paths.relative(edit.doc_or_page(name), paths.parent(path)).replace(" ", "%20")
         if fragment.startswith("§"):
             return f"[{name}]({address}) {fragment}"
         return f"[{target}]({address}{hash_sign}{fragment})"

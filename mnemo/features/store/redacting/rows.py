@@ -75,6 +75,27 @@ def add_rows(draft: Draft, rows: list[Json]) -> None:
     draft.write(path, rewritten(data, _with_rows(text, rows), path))
 
 
+def retarget_rows(draft: Draft, old_key: str, new_key: str, moved: Json, kept: Json) -> None:
+    """Make the rows of the entry `moved` name its new key. Those of `kept` go on naming the old."""
+    path = draft.base.config.path
+    data = draft.read(path)
+    document = tomlkit.parse(text_of(data, path, strict=True).decode())
+    rows = []
+    for row in document.get(OVERRIDE_TABLE, ()):
+        if row["target_id"] == old_key and _hashes_of(moved, row) > _hashes_of(kept, row):
+            rows.append(row)
+    for row in rows:
+        row["target_id"] = new_key
+    if rows:
+        draft.write(path, rewritten(data, tomlkit.dumps(document), path))
+
+
+def _hashes_of(entry: Json, row: Json) -> int:
+    """Count those of a row's two hashes that are this entry's."""
+    recorded = {row.get("content_hash_before"), row.get("content_hash_after")}
+    return len(recorded & {half_hash(entry), half_hash(entry, COPY)})
+
+
 def _with_rows(text: str, rows: list[Json]) -> str:
     document = tomlkit.parse(text)
     existing_rows = document.get(OVERRIDE_TABLE)

@@ -138,8 +138,9 @@ def _notes_named(workspace: Workspace, name: str) -> list[str]:
             notes.append(path)
     if notes:
         return notes
-    for word, owners in cast(workspace).notes_by_word.items():
-        if casefold_nfc(word) == casefold_nfc(name):
+    known = cast(workspace)
+    for spelling, owners in (*known.notes_by_name.items(), *known.notes_by_word.items()):
+        if casefold_nfc(spelling) == casefold_nfc(name.replace("’", "'")):
             return sorted(owners)
     return []
 

@@ -173,3 +173,52 @@ def test_a_change_may_start_or_end_the_vault(repo):
 def test_a_first_commit(repo):
     repo.write(config(extra=TYPES) | CAST | {"ch.md": "Isolde rowed.\n"})
     repo.check().warns("misspelt-name ch.md:1")
+
+
+JOINED = ("Jean-Luc Picard", "Mary-Anne Holt", "D'Arcy Lane", "Sean O'Brien", "Brien Fox")
+
+
+def introduce(story, *names):
+    story.commit({f"people/{name}.md": front(eyes="green") for name in names})
+
+
+def test_a_first_name_with_a_hyphen_or_an_apostrophe(story):
+    introduce(story, *JOINED, "Anne Shirley")
+    known = ["Jean-Luc", "Mary-Anne", "D'Arcy", "D’Arcy", "Anne", "Brien"]
+    lines = [f"{name}'s blue eyes shone." for name in [*known, "Jean", "Luc", "O'Brien"]]
+    assert warned(story, "fact-conflict", lines) == lines[: len(known)]
+
+
+def test_slips_in_a_name_with_a_hyphen_or_an_apostrophe(story):
+    introduce(story, *JOINED, "Shell")
+    slips = ["Sean O’Brian rowed.", "Jean-Luk Picard rowed.", "A Picrad-like bow."]
+    others = ["He met the O'Briens and Pat O'Brion.", "Mary-Anne'll row, and so, She'll row."]
+    assert warned(story, "misspelt-name", slips + others) == slips
+
+
+def test_a_characters_own_title_with_one_name(story):
+    introduce(story, "Dr. Ada Finch", "Miss Lydia Bennet")
+    known = ["Captain Reed", "Captain Theo", "Dr. Finch", "Dr Ada", "Miss Lydia"]
+    unknown = ["Major Reed", "Captain Ione", "Miss Bennet", "Captain Theo Fox"]
+    lines = [f"{name}'s blue eyes shone." for name in known + unknown]
+    assert warned(story, "fact-conflict", lines) == lines[: len(known)]
+
+
+def test_a_title_with_one_name_is_retired_only_with_that_name(story):
+    story.commit({"ch.md": "Captain Reed rowed.\n"})
+    story.write({"people/Captain Theo Reed.md": None}).check().warns("retired-name ch.md:1")
+    story.write({"people/Captain Theo Reed.md": front(), "people/Ann Reed.md": front()})
+    story.check().warns()
+
+
+def test_a_name_whose_accents_are_saved_apart(story):
+    introduce(story, "Zoë Müller", "Rene")
+    known = ["Zoe\u0308", "Zoë Mu\u0308ller"]
+    unknown = ["He met Chloe\u0308 Zoë", "Rene\u0301"]
+    lines = [f"{name}'s blue eyes shone." for name in known + unknown]
+    assert warned(story, "fact-conflict", lines) == lines[: len(known)]
+
+
+def test_a_verb_that_opens_a_question_is_no_retired_name(story):
+    story.commit({"a.md": "Will it rain?\n\nWill the boat come?\n", "b.md": "Will rowed?\n"})
+    story.write({"people/Will.md": None}).check().warns("retired-name b.md:1")

@@ -71,3 +71,20 @@ def test_an_unreadable_chapter_is_not_passed_over(story):
 def test_it_needs_a_vault(repo):
     repo.commit({TOML: "[workspace]\n", "Will.md": "# Will\n"})
     assert "[vault]" in repo.fails(2, "query", "Will.md", "--passages")
+
+
+@pytest.mark.parametrize(
+    ("profile", "name", "naming", "other"),
+    [
+        ("Mary-Anne Holt", "Mary-Anne", "Mary-Anne rowed.", "Mary rowed."),
+        ("D'Arcy Lane", "D’Arcy", "D’Arcy rowed.", "Arcy rowed."),
+        ("Sean Fox", "Sean", "Sean rowed.", "Sean O'Malley rowed."),
+        ("Zoë Müller", "Zoë", "Zoe\u0308 rowed.", "Zoe rowed."),
+        ("Captain Tom Fox", "Captain Fox", "Captain Fox rowed.", "Major Fox rowed."),
+        ("Mark Fox", "Mark", "He left a mark on Mark.", "Mark my words."),
+    ],
+)
+def test_what_names_somebody(story, profile, name, naming, other):
+    story.write({f"people/{profile}.md": front(), "new.md": f"{naming}\n\n{other}\n"})
+    answer = json.loads(story.ok("query", name, "--passages", "--json").out)
+    assert [passage["text"] for passage in answer["passages"]] == [naming]

@@ -1,9 +1,10 @@
 """The notes whose type has `facts`: what each is called, and what its front matter says."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import dropwhile
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
@@ -15,7 +16,7 @@ from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.settings import Vault
 from mnemo.features.vault.story.colours import palette_of
-from mnemo.features.vault.story.words import WORD, is_title
+from mnemo.features.vault.story.words import ACCENTS, WHOLE_WORD, WORD, is_abbreviation, is_title
 
 # `[[people/Mara#Youth|her]]`, with `Mara` as the group.
 _WIKILINK = r"\A\[\[(?:.*/)?([^|#]*).*\]\]\Z"
@@ -42,9 +43,9 @@ class Cast(NamedTuple):
     # The notes of each name, as prose spells it, and a pattern for any of the names.
     notes_by_name: dict[str, set[str]]
     any_name: re.Pattern[str]
-    # Those of the names that are only the first word of a longer one.
-    first_names: set[str]
-    # The notes whose names have each word, such as `Reed`.
+    # Those of the names that are only a part of a longer one: Tam, and Captain Reed.
+    short_names: set[str]
+    # The notes whose names have each word, such as `Reed`, `Jean-Luc` or `Luc`.
     notes_by_word: dict[str, set[str]]
     # By field, the vault's own values that prose is searched for.
     values: dict[str, set[str]]
@@ -112,13 +113,12 @@ def _build_cast(workspace: Workspace, name: str) -> Cast:
     for path, profile in profiles.items():
         for spelling in spellings_in_prose(profile.names):
             notes_by_name.setdefault(spelling, set()).add(path)
-    notes_by_word = _notes_by_word(notes_by_name)
-    first_names = _first_names(notes_by_name, notes_by_word)
-    for first_name in first_names:
-        notes_by_name[first_name] = notes_by_word[first_name]
+    notes_by_word = _notes_by_word(notes_by_name, WORD, WHOLE_WORD)
+    short_names = _short_names(notes_by_name)
+    notes_by_name |= short_names
     any_name = pattern_for_any(notes_by_name)
     values = _values_to_seek(workspace, profiles.values())
-    return Cast(profiles, notes_by_name, any_name, first_names, notes_by_word, values)
+    return Cast(profiles, notes_by_name, any_name, set(short_names), notes_by_word, values)
 
 
 def _values_to_seek(workspace: Workspace, profiles: Iterable[Profile]) -> dict[str, set[str]]:
@@ -151,35 +151,79 @@ def spellings_in_prose(names: Iterable[str]) -> set[str]:
     return spellings - {""}
 
 
-def _notes_by_word(notes_by_name: Mapping[str, set[str]]) -> dict[str, set[str]]:
+def _notes_by_word(
+    notes_by_name: Mapping[str, set[str]], *word_patterns: re.Pattern[str]
+) -> dict[str, set[str]]:
     """Return the notes whose names have each capitalised word, other than a title."""
     notes_by_word: dict[str, set[str]] = {}
     for name, notes in notes_by_name.items():
-        for word in WORD.findall(name):
-            if word[0].isupper() and not is_title(word):
-                notes_by_word.setdefault(word, set()).update(notes)
+        for pattern in word_patterns:
+            for word in pattern.findall(name):
+                if word[0].isupper() and not is_title(word):
+                    notes_by_word.setdefault(word, set()).update(notes)
     return notes_by_word
 
 
-def _first_names(names: Collection[str], notes_by_word: Mapping[str, set[str]]) -> set[str]:
-    """Return the first names that are in no other note's names, and are not yet among `names`.
+def _short_names(notes_by_name: Mapping[str, set[str]]) -> dict[str, set[str]]:
+    """Return the notes of the names that prose may make from the listed ones.
 
-    "Captain Tam Reed" gives Tam. "Mrs. Reed" and "the Salt Guild" give none.
+    "Captain Tam Reed" gives Tam, Captain Tam and Captain Reed, unless another note has a claim to
+    the word. "Mrs. Reed" and "the Salt Guild" give none.
     """
-    first_names = set()
-    for name in names:
-        if name.startswith(_ARTICLES):
+    owners = {**_notes_by_word(notes_by_name, WHOLE_WORD), **notes_by_name}
+    short_names = {}
+    titles_by_note = defaultdict(set)
+    words_by_note = defaultdict(set)
+    for name, notes in notes_by_name.items():
+        title, words = split_title(name)
+        if name.startswith(_ARTICLES) or not words:
             continue
-        words = list(dropwhile(is_title, name.split()))
-        if len(words) > 1 and len(words[0]) > 1 and len(notes_by_word.get(words[0], ())) == 1:
-            first_names.add(words[0])
-    return first_names.difference(names)
+        if title:
+            for note in notes:
+                titles_by_note[note].update(_with_and_without_stop(title))
+        for word in (words[0], words[-1]):
+            if len(word) > 1 and len(notes) == 1 and owners.get(word) == notes:
+                words_by_note[min(notes)].add(word)
+                if len(words) > 1 and word == words[0]:
+                    short_names[word] = notes
+    for note, titles in titles_by_note.items():
+        for title, word in product(titles, words_by_note[note]):
+            short_names[f"{title} {word}"] = {note}
+    return {name: notes for name, notes in short_names.items() if name not in notes_by_name}
+
+
+def split_title(name: str) -> tuple[str, list[str]]:
+    """Return a name's title, if any, and its other words."""
+    words = name.split()
+    titles = list(takewhile(is_title, words))
+    return " ".join(titles), words[len(titles) :]
+
+
+def _with_and_without_stop(title: str) -> set[str]:
+    """Return "Dr" and "Dr." for either. A title that is no abbreviation stays as it is."""
+    bare = title.removesuffix(".")
+    return {bare, f"{bare}."} if is_abbreviation(bare) else {title}
+
+
+def name_of(match: re.Match[str]) -> str:
+    """Return the name that a match of `pattern_for_any` is, spelt as the cast has it."""
+    return nfc(" ".join(match[0].split()))
 
 
 def pattern_for_any(names: Iterable[str]) -> re.Pattern[str]:
     """Compile a regex that finds the longest of `names` as whole words, even across lines."""
     longest_first = sorted(names, key=lambda name: (-len(name), name))
-    choices = "|".join(re.escape(name).replace(r"\ ", r"\s+") for name in longest_first)
+    choices = "|".join("".join(map(_character_pattern, name)) for name in longest_first)
     if not choices:
         return re.compile(_MATCHES_NOTHING)
-    return re.compile(rf"(?<![\w-])(?:{choices})(?![\w-])")
+    return re.compile(rf"(?<![\w{ACCENTS}-])(?<!\w')(?:{choices})(?![\w{ACCENTS}-])")
+
+
+def _character_pattern(character: str) -> str:
+    """Return a regex for one character of a name, whose accent may be saved apart from it."""
+    if character == " ":
+        return r"\s+"
+    decomposed = unicodedata.normalize("NFD", character)
+    if decomposed != character:
+        return f"(?:{re.escape(character)}|{re.escape(decomposed)})"
+    return re.escape(character)

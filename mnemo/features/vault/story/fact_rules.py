@@ -15,7 +15,7 @@ from mnemo.features.vault.story.attributions import (
     attributions,
     noun_of,
 )
-from mnemo.features.vault.story.cast import Cast, cast, comparable_value
+from mnemo.features.vault.story.cast import Cast, cast, comparable_value, name_of
 from mnemo.features.vault.story.colours import palette_of
 from mnemo.features.vault.story.paragraphs import Paragraph, prose_blocks
 from mnemo.features.vault.story.words import name_before
@@ -134,7 +134,7 @@ def _person_named(known: Cast, text: str, name: re.Match[str]) -> Person:
     It is if several notes share the name, or after a title or another name: "Queen Anne" and "met
     Mary Anne" may be another Anne.
     """
-    notes = known.notes_by_name[" ".join(name[0].split())]
+    notes = known.notes_by_name[name_of(name)]
     if len(notes) != 1 or name_before(text, name.start()):
         return _UNKNOWN_PERSON
     [note] = notes

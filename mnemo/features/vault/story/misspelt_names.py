@@ -1,7 +1,8 @@
 """Words that a change brings into a story, and that are one edit from a name in its cast."""
 
 import calendar
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from mnemo.core.index.change import Change
@@ -16,6 +17,7 @@ from mnemo.features.vault import links
 from mnemo.features.vault.story.cast import Cast, cast
 from mnemo.features.vault.story.paragraphs import Paragraph, paragraphs_in
 from mnemo.features.vault.story.words import (
+    WHOLE_WORD,
     WORD,
     is_title,
     name_after,
@@ -73,7 +75,9 @@ def _words(workspace: Workspace, path: str) -> frozenset[str]:
 
 
 def _read_words(workspace: Workspace, path: str) -> frozenset[str]:
-    return frozenset(WORD.findall(nfc(workspace.text(path).decode())))
+    text = nfc(workspace.text(path).decode()).replace("’", "'")
+    whole_words = set(WHOLE_WORD.findall(text))
+    return frozenset(whole_words.union(WORD.findall(" ".join(whole_words))))
 
 
 def _lookalikes(workspace: Workspace, path: str) -> dict[str, str]:
@@ -85,7 +89,9 @@ def _lookalikes(workspace: Workspace, path: str) -> dict[str, str]:
     for name in sorted(names):
         if len(name) >= _SHORTEST_NAME:
             for word in one_edit_from(name, candidates):
-                lookalikes[word] = name
+                # "We'll" is no slip for Wells, nor for any other name of one piece.
+                if WORD.fullmatch(word) or not WORD.fullmatch(name):
+                    lookalikes[word] = name
     return lookalikes
 
 
@@ -112,11 +118,20 @@ def _occurrences(
     if not words:
         return occurrences
     for paragraph in paragraphs_in(workspace, path):
-        for match in WORD.finditer(paragraph.text):
+        for match in _words_or_pieces(paragraph.text, words):
             word = nfc(match[0])
             if word in words and match.start() not in paragraph.addresses:
                 occurrences.setdefault(word, []).append(_Occurrence(paragraph, *match.span()))
     return occurrences
+
+
+def _words_or_pieces(text: str, sought: Container[str]) -> Iterator[re.Match[str]]:
+    """Yield a text's words. One such as "Jean-Luk" comes in pieces, unless it is sought."""
+    for whole in WHOLE_WORD.finditer(text):
+        if nfc(whole[0]) in sought:
+            yield whole
+        else:
+            yield from WORD.finditer(text, *whole.span())
 
 
 def _is_slip(known: Cast, word: str, name: str, occurrences: list[_Occurrence]) -> bool:

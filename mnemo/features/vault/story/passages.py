@@ -24,7 +24,7 @@ def passages_view(workspace: Workspace, note: str) -> View:
     """
     known = cast(workspace)
     names = spellings_in_prose(note_names(workspace, note))
-    names.update(name for name in known.first_names if note in known.notes_by_name[name])
+    names.update(name for name in known.short_names if note in known.notes_by_name[name])
     book = _read_book(workspace)
     finder = NameFinder(names, known, book)
     passages = []
@@ -65,7 +65,7 @@ def _that_name(
     """
     uses = []
     for use in finder.uses_in(paragraphs):
-        if use.name not in known.first_names or not is_in_another_name(use, known):
+        if use.name not in known.short_names or not is_in_another_name(use, known):
             uses.append(use)
     if not all(use.may_be_ordinary for use in uses):
         yield from (use.paragraph for use in uses)

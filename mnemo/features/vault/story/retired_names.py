@@ -10,7 +10,13 @@ from mnemo.core.rules import on_change
 from mnemo.features.vault import links
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.settings import Vault
-from mnemo.features.vault.story.cast import cast, note_names, pattern_for_any, spellings_in_prose
+from mnemo.features.vault.story.cast import (
+    cast,
+    note_names,
+    pattern_for_any,
+    spellings_in_prose,
+    split_title,
+)
 from mnemo.features.vault.story.paragraphs import paragraphs_in
 from mnemo.features.vault.story.uses import NameFinder, Use, is_in_another_name
 
@@ -53,7 +59,11 @@ def _retired_names(change: Change) -> dict[str, str]:
         if profile not in edited or change.after.front_matter(change.new_path(profile)).error:
             continue
         # "Tam" is still somebody's name while there is a Tam Reed.
-        is_part_of_a_name = pattern_for_any([name]).search(kept)
+        sought = name
+        if name in before.short_names:
+            # Nor does Captain Reed go when another Reed comes.
+            _title, [sought] = split_title(name)
+        is_part_of_a_name = pattern_for_any([sought]).search(kept)
         if not is_part_of_a_name and not links.notes_called(change.after, source="", name=name):
             retired[name] = profile
     return retired

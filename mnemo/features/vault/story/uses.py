@@ -3,9 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from mnemo.features.vault.story.cast import Cast, pattern_for_any
+from mnemo.core.model.text import nfc
+from mnemo.features.vault.story.cast import Cast, name_of, pattern_for_any
 from mnemo.features.vault.story.paragraphs import Paragraph
-from mnemo.features.vault.story.words import WORD, is_title, name_after, name_before
+from mnemo.features.vault.story.words import (
+    WORD,
+    is_followed_as_a_verb,
+    is_in_question,
+    is_title,
+    name_after,
+    name_before,
+)
 from mnemo.formats.markdown.blocks import HEADING
 
 Book = Mapping[str, Sequence[Paragraph]]
@@ -31,11 +39,22 @@ class NameFinder:
     def uses_in(self, paragraphs: Sequence[Paragraph]) -> Iterator[Use]:
         for paragraph in paragraphs:
             for match in self._pattern.finditer(paragraph.text):
-                name = " ".join(match[0].split())
-                if name in self._names:
-                    start, end = match.span()
+                name = name_of(match)
+                start, end = match.span()
+                if name in self._names and not self._is_verb(name, paragraph, start, end):
                     in_doubt = name in self._ordinary and not paragraph.stands_as_name(start, end)
                     yield Use(name, paragraph, start, end, in_doubt)
+
+    def _is_verb(self, name: str, paragraph: Paragraph, start: int, end: int) -> bool:
+        """Tell whether a word is spelt as a name only because it opens "Will it rain?".
+
+        A short book may lack the word in lower case, so a question is evidence enough.
+        """
+        text = paragraph.text
+        if " " in name or paragraph.stands_as_name(start, end):
+            return False
+        may_be_verb = name in self._ordinary or is_in_question(text, end)
+        return may_be_verb and is_followed_as_a_verb(text, end)
 
 
 def is_in_another_name(use: Use, known: Cast) -> bool:
@@ -56,5 +75,5 @@ def _ordinary_words(names: Set[str], book: Book) -> set[str]:
         for paragraph in paragraphs:
             for word in WORD.finditer(paragraph.text):
                 if word[0].islower() and word.start() not in paragraph.addresses:
-                    words.add(word[0])
+                    words.add(nfc(word[0]))
     return {name for name in names if name.lower() in words}

@@ -2,6 +2,8 @@
 
 import itertools
 import json
+import os
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -233,3 +235,12 @@ def test_a_new_memory_may_take_an_archived_name(repo, tmp_path):
     assert repo.read("MEMORY.md") == "- [New](a.md)\n"
     (tmp_path / "talk.txt").write_text("We needed a.")
     assert "1 memory" in gc(repo, "reinforce", "--transcript", tmp_path / "talk.txt")
+
+
+def test_the_folder_is_found_where_claude_is_configured(repo, tmp_path):
+    name = re.sub(r"[^A-Za-z0-9]", "-", os.path.realpath(repo.root))
+    folder = f"projects/{name}/memory"
+    files = {f"{folder}/MEMORY.md": "- [M](mine.md)\n", f"{folder}/mine.md": memory(1)}
+    Repo(tmp_path / "claude").write(files)
+    env = {"HOME": str(tmp_path), "CLAUDE_CONFIG_DIR": str(tmp_path / "claude")}
+    assert "mine" in repo.ok("vault", "gc", "report", "--json", env=env).out

@@ -17,6 +17,7 @@ from mnemo.core.model.times import is_date
 from mnemo.core.model.wording import did_you_mean
 from mnemo.features.vault.presets.memory.index import ARCHIVE, INDEX, MemoryIndex
 from mnemo.features.vault.presets.memory.relinking import relinked_index_line, relinked_memory
+from mnemo.features.vault.upkeep.agent_folders import claude_home, project_folder
 from mnemo.features.vault.upkeep.naming import slug
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.features.vault.upkeep.plan import Plan
@@ -29,7 +30,7 @@ ARCHIVED = "archive"
 
 _BASE_WINDOW_DAYS = 14
 _MAX_WINDOW_DAYS = 120
-_AGENT_HOMES = (".claude", ".codex", ".Codex")
+_CODEX_HOMES = ("~/.codex", "~/.Codex")
 
 # Who the user is and what they have corrected stays true, however seldom it is used.
 _LASTING_KINDS = {"user", "feedback"}
@@ -248,7 +249,7 @@ def open_folder(gate: Gate, written: str | None, *, confined: bool) -> Iterator[
 def _default_folder(gate: Gate, current_folder: str) -> str:
     """Return the first folder that has a `MEMORY.md`, for a user who named none. Raise if none has.
 
-    It tries the current folder, its `memory/`, and this project's under `~/.claude` or `~/.codex`.
+    It tries the current folder, its `memory/`, and this project's in an agent's home.
     """
     candidates = [current_folder, os.path.join(current_folder, "memory")]
     projects = [current_folder]
@@ -257,10 +258,8 @@ def _default_folder(gate: Gate, current_folder: str) -> str:
         listed = gate.repo.git.run("worktree", "list", "--porcelain")
         projects.append(listed.partition("\n")[0].removeprefix("worktree "))
     for project in projects:
-        # An agent keeps the project `/src/my_app` under `projects/-src-my-app`.
-        name = re.sub(r"[^A-Za-z0-9]", "-", os.path.realpath(project))
-        for home in _AGENT_HOMES:
-            candidates.append(os.path.expanduser(f"~/{home}/projects/{name}/memory"))
+        for home in (claude_home(), *_CODEX_HOMES):
+            candidates.append(os.path.join(project_folder(home, project), "memory"))
     for folder in candidates:
         if os.path.isfile(os.path.join(folder, INDEX)):
             return folder

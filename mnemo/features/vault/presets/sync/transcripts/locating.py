@@ -1,11 +1,11 @@
 """Finding the transcript to read."""
 
 import os
-import re
 from pathlib import Path
 
 from mnemo.core.engine.gate import Gate
 from mnemo.core.model.errors import MnemoError
+from mnemo.features.vault.upkeep.agent_folders import claude_home, project_folder
 
 
 def transcript_in_workspace(gate: Gate, written: str) -> str:
@@ -25,11 +25,9 @@ def transcript_in_workspace(gate: Gate, written: str) -> str:
 
 def newest_transcript(gate: Gate) -> str:
     """Return Claude Code's newest transcript for the current folder, or else for the top one."""
-    home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     folders = []
     for project in (os.path.join(gate.top, gate.start), gate.top):
-        # It keeps the project `/src/my_app` under `projects/-src-my-app`.
-        folder = Path(home, "projects", re.sub(r"[^A-Za-z0-9]", "-", os.path.realpath(project)))
+        folder = Path(project_folder(claude_home(), project))
         files = [file for file in folder.glob("*.jsonl") if _is_main_session(file)]
         if files:
             return str(max(files, key=os.path.getmtime))

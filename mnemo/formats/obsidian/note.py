@@ -24,6 +24,8 @@ _SPEAKER = (
     rb"(?mi)^[ \t>#*\[-]*+(?:[0-9:T -]{5,20}\]? ?\**)?"
     rb"(?:(user|human|you(?= said))|assistant|ai|claude|chatgpt|codex)(?: said)?[*\]]*(?::|$)"
 )
+# What follows a label in a form, such as a name: a few words that end no sentence.
+_FIELD_VALUE = rb"[* \t]*+(?:\S++[ \t]++){0,3}\S++(?<![.!?:])[ \t]*+(?:\n|\Z)"
 # `[00:12:34] Name:`
 _CUE = re.compile(rb"\n[\[(]?[0-9]{1,2}:[0-9]{2}:[0-9]{2}[0-9.]*+[\])]? +([^\n:]{1,40}):")
 # A heading's closing hashes, and the `%` signs that stand for a comment.
@@ -148,14 +150,28 @@ def _is_chat(markup: Markup) -> bool:
     lowered = markup.utf8.lower()
     if sum(map(lowered.count, (b"user", b"human", b"you said"))) < _TRANSCRIPT_TURNS:
         return False
-    answers = 0
-    person_spoke_last = False
+    turns = []
     for turn in re.finditer(_SPEAKER, markup.utf8):
-        if turn.end() - 1 in markup.literal:
-            continue
+        if turn.end() - 1 not in markup.literal:
+            turns.append(turn)
+    answers = 0
+    next_starts = [turn.start() for turn in turns[2:]] + [len(markup.utf8)]
+    for (first, second), end in zip(pairwise(turns), next_starts, strict=False):
         # The pattern's group matches only a human speaker, such as `User:`.
-        is_person = turn[1] is not None
-        if person_spoke_last and not is_person:
+        is_answer = first[1] is not None and second[1] is None
+        if is_answer and not _is_record(markup.utf8, first, second, end):
             answers += 1
-        person_spoke_last = is_person
     return answers >= _TRANSCRIPT_TURNS
+
+
+def _is_record(utf8: bytes, person: re.Match[bytes], assistant: re.Match[bytes], end: int) -> bool:
+    """Tell whether two turns are fields of a record, as `User: deploy` and `Assistant: Bob` are.
+
+    Each has a bare value, and other text, such as the next record's heading, follows before the
+    next turn at `end`. In a chat of few words, one turn follows another.
+    """
+    field_value = re.compile(_FIELD_VALUE)
+    answer = field_value.match(utf8, assistant.end())
+    if answer is None or not field_value.match(utf8, person.end()):
+        return False
+    return bool(utf8[answer.end() : end].strip())

@@ -145,6 +145,8 @@ def test_mass_deletion_in_any_vault(repo):
         ("Call.md", front(type="transcript")),
         ("Call.md", "**User:** hi\n\n**Assistant:** hello\n\n" * 3),
         ("Call.md", "You said:\nhi\n\nChatGPT said:\nhello\n\n" * 3),
+        ("Call.md", "## Turn\nUser: why\nAssistant: It is hot.\n\n" * 3),
+        ("Call.md", "## Turn\nUser: Is it hot?\nAssistant: Yes\n\n" * 3),
         ("call.vtt", "WEBVTT\n"),
         ("chat.jsonl", '{"role": "user"}\n{"role": "assistant"}\n'),
     ],
@@ -152,6 +154,17 @@ def test_mass_deletion_in_any_vault(repo):
 def test_raw_content(closeout, path, text):
     closeout.write({path: text}).check().rejects(f"raw-content {path}")
     closeout.commit().write({path: None}).check().passes()
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "## Clinic {}\nUser: deploy\nAssistant: Bob\n\n",
+        "- Clinic {}\n  - **User:** deploy\n  - **Assistant:** Dr. Bob Ray\n",
+    ],
+)
+def test_a_roster_is_no_transcript(closeout, record):
+    closeout.write({"A.md": "".join(map(record.format, range(5)))}).check().passes()
 
 
 def test_a_quoted_exchange_is_no_transcript(closeout):

@@ -21,6 +21,8 @@ from mnemo.rewriting.yamltext import Value
 
 # The start of a list's item or a table's row: `- `, `1. ` or `|`.
 _ITEM = re.compile(r"\s*(?:[-*+]|[0-9]+[.)]) |\|")
+# A horizontal rule: `---`, `***` or `_ _ _`.
+_RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *")
 # An item that starts with a link. `- [[kilns/gas|Gas]]` gives `kilns/gas`.
 _LISTED_LINK = re.compile(r"- \[\[([^\]|]+)")
 
@@ -162,10 +164,24 @@ class NoteFile:
     def append(self, title: str, new: Sequence[str], before: Sequence[str] = ()) -> None:
         """Add lines to the end of a section's own text, before any subsection.
 
-        An absent section is created, above the sections titled in `before` or else at the end.
+        Items go above a horizontal rule, which starts a footer. An absent section is created, above
+        the sections titled in `before` or else at the end.
         """
-        if new:
-            self.insert(self.ensure_section(title, before).own_end, new)
+        if not new:
+            return
+        section = self.ensure_section(title, before)
+        self.insert(self._footer_start(section) if _ITEM.match(new[0]) else section.own_end, new)
+
+    def _footer_start(self, section: NoteSection) -> int:
+        """Return the line of the first horizontal rule in a section's own text, or else its end."""
+        lines = self.lines
+        # A rule directly under the heading only underlines it.
+        for at in range(section.start + 1, section.own_end):
+            if _RULE.fullmatch(lines[at]):
+                offset = len("\n".join(lines[: at + 1]).encode()) - 1
+                if offset not in Markup(self.text.encode()).literal:
+                    return at
+        return section.own_end
 
     def insert(self, at: int, new: Sequence[str]) -> None:
         """Insert the lines `new` after the last line that is not blank above line number `at`.
@@ -176,7 +192,7 @@ class NoteFile:
         while at > 0 and not lines[at - 1].strip():
             at -= 1
         spaced = list(new)
-        if at > 0 and not (_is_part_of_list(lines[at - 1]) and _ITEM.match(new[0])):
+        if at > 0 and not _continues(lines[at - 1], new[0]):
             spaced.insert(0, "")
         if at < len(lines) and lines[at].strip():
             spaced.append("")
@@ -268,9 +284,11 @@ def is_indented(line: str) -> bool:
     return line.startswith((" ", "\t"))
 
 
-def _is_part_of_list(line: str) -> bool:
-    """Tell whether a line is a list's item, a table's row, or indented under an item."""
-    return bool(_ITEM.match(line)) or is_indented(line)
+def _continues(above: str, line: str) -> bool:
+    """Tell whether a line is the next item of the list, or the next row of the table, above it."""
+    if above.startswith("|") or line.startswith("|"):
+        return above.startswith("|") and line.startswith("|")
+    return bool(_ITEM.match(line)) and (bool(_ITEM.match(above)) or is_indented(above))
 
 
 def _find_section(sections: Sequence[NoteSection], title: str) -> NoteSection | None:

@@ -403,3 +403,13 @@ def test_overviews_and_drafts_pass(vault, path, text):
 def test_a_recording_s_transcript_is_raw(vault, turns, status):
     lines = (f"[00:{n:02}:00] Ada: Yes.\n[00:{n:02}:30] Bo: No.\n" for n in range(turns))
     assert vault.write({"Call.md": "# Call\n\n" + "".join(lines)}).check().status == status
+
+
+@pytest.mark.parametrize(("opening", "later"), [("fitter", "boss"), ("A fitter.", "A fitter.")])
+def test_an_opening_that_is_only_the_role_follows_it(vault, opening, later):
+    ada = "55 - People/Ada.md"
+    vault.ok(*command(vault, entity("Ada", "person", role="fitter")))
+    vault.edit(ada, "# Ada\n\nfitter\n", f"# Ada\n\n{opening}\n").commit()
+    promoted = entity("Ada", "person", role="boss")
+    repeats_unchanged(vault, *command(vault, promoted, session="s-2", day="2026-05-27"))
+    assert "role: boss" in vault.read(ada) and f"# Ada\n\n{later}\n" in vault.read(ada)

@@ -91,3 +91,33 @@ def test_what_needs_more_than_approval_is_refused(vault, held, remedy):
     before = vault.files()
     failed = vault.mnemo(*sync, "--accept", held["title"])
     assert failed.status == 2 and remedy in failed.err and vault.files() == before
+
+
+@pytest.mark.parametrize(
+    "title", ["Use a[i] | b", "Call f[0](x) on [[Nobody]]", "Read `a[[0]]`.", "[WIP] <b> x[^1]"]
+)
+def test_a_title_is_kept_whole(vault, title):
+    sync = command(vault, entity(title, confidence=0.5, aliases=["x[1]"]))
+    assert f"“{title}”" in repeats_unchanged(vault, *sync)
+    assert f"task {title} ·" in section(vault.read(DIGEST), "Needs Review").replace("\\", "")
+    repeats_unchanged(vault, *sync, "--accept", title)
+    [path] = [path for path in vault.files() if b'aliases: ["x[1]"]\n---' in vault.files()[path]]
+    note = vault.read(path)
+    assert f'title: "{title}"' in note and f"# {title}\n" in note.replace("\\", "")
+    assert pending(vault) == 0
+
+
+def test_what_was_written_without_brackets_is_still_matched(vault):
+    held = entity("Use a[i] | b", confidence=0.5)
+    repeats_unchanged(vault, *command(vault, entity("Fix arr 0"), held))
+    vault.edit(DIGEST, "Use a[i] | b", "Use a i b").commit()
+    sync = command(vault, entity("Fix arr[0]", status="done"), held)
+    repeats_unchanged(vault, *sync, "--accept", held["title"])
+    assert "status: done" in vault.read(f"{KILN}/Tasks/Fix arr 0.md") and pending(vault) == 0
+
+
+def test_a_dismissed_item_is_not_announced_again(vault):
+    repeats_unchanged(vault, *command(vault, UNSURE[0], entity("Sweep")))
+    vault.edit(DIGEST, section(vault.read(DIGEST), "Needs Review"), "").commit()
+    said = repeats_unchanged(vault, *command(vault, UNSURE[0], entity("Sweep", status="done")))
+    assert "Buy clay" not in said and pending(vault) == 0

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.facts import FrontMatter
 from mnemo.features.vault.layout import Layout
-from mnemo.features.vault.presets.sync import review
+from mnemo.features.vault.presets.sync import names, review
 from mnemo.features.vault.presets.sync.manifest import Entity, Manifest
 from mnemo.features.vault.presets.sync.steps import Action, Step
-from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.naming import slug
 
 # By what still keeps an accepted item from being applied, what the user can do.
@@ -51,9 +50,9 @@ class Acceptance:
         """Raise, naming the held entities, if the manifest has no entity for a title."""
         if not self._unknown_titles:
             return
-        message = f"`accept`: the manifest has no item “{prose.title(self._unknown_titles[0])}”"
+        message = f"`accept`: the manifest has no item “{names.one_line(self._unknown_titles[0])}”"
         held = [entity for entity in self._entities if entity in self.new or is_held(entity)]
-        titles = dict.fromkeys(f"“{prose.title(entity.title)}”" for entity in held)
+        titles = dict.fromkeys(f"“{names.one_line(entity.title)}”" for entity in held)
         if not titles:
             raise MnemoError(message, "none of its items is held for review")
         raise MnemoError(message, f"held for review: {', '.join(titles)}")
@@ -68,5 +67,5 @@ class Acceptance:
                 cause = f"a sync does not {step.action} notes"
             elif step.action == Action.HOLD_FIELDS:
                 cause = "its note has no fields to change"
-            message = f"cannot accept “{prose.title(step.entity.title)}”: {cause}"
+            message = f"cannot accept “{names.one_line(step.entity.title)}”: {cause}"
             raise MnemoError(message, _REMEDIES.get(step.action, _BY_HAND))

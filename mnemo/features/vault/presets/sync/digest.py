@@ -8,7 +8,7 @@ from mnemo.core.model.roles import Role
 from mnemo.features.digests.filing import APPLIED, DRAFTS_FOLDER, is_draft_digest
 from mnemo.features.digests.names import SESSIONS
 from mnemo.features.vault import links
-from mnemo.features.vault.presets.sync import projects, review
+from mnemo.features.vault.presets.sync import names, projects, review
 from mnemo.features.vault.presets.sync.hygiene import observations
 from mnemo.features.vault.presets.sync.manifest import Entity, GitWork, Manifest
 from mnemo.features.vault.presets.sync.mentions import Linker
@@ -154,7 +154,7 @@ class Digest:
         fillings = {
             "title": words(title),
             "project-slug": words(slug(project)),
-            "summary": Filling(prose.title(manifest.summary), summary),
+            "summary": Filling(names.in_field(manifest.summary), summary),
         }
         own_fields = fields | dict.fromkeys(_SET_BY_SYNCS, "")
         content = Content(f"# {title}", own_fields, fillings, (*_ORDER, _PROPOSED, _INSTRUCTIONS))
@@ -195,7 +195,7 @@ class Digest:
         self._mark_applied(note)
         _add_to_summary(note, summary)
         self._add_steps(note, steps, linker)
-        remarks = [f"- {prose.escaped_line(remark)}" for remark in self._plan.remarks]
+        remarks = [f"- {names.in_markdown(remark)}" for remark in self._plan.remarks]
         _add_new_lines(note, _NOT_APPLIED, remarks)
         self._add_git_work(note, self._manifest.git or GitWork())
         self._plan.save(self.path, note, self._manifest.end_day)
@@ -243,7 +243,7 @@ class Digest:
         """List in the digest the session's commits, and its changed and uncommitted files."""
         commit_lines = []
         for commit in work.commits:
-            line = f"- {prose.label(commit.sha)} {prose.label(commit.subject)}"
+            line = f"- {prose.label(commit.sha)} {names.in_markdown(commit.subject)}"
             commit_lines.append(line.rstrip())
         _add_new_lines(note, COMMITS, commit_lines)
 

@@ -1,5 +1,6 @@
 """An entity's note as it starts out: from the vault's template, or else in a plain form."""
 
+from mnemo.features.vault.presets.sync import names
 from mnemo.features.vault.presets.sync.logbook import LISTS, LOG
 from mnemo.features.vault.presets.sync.manifest import Entity, Manifest
 from mnemo.features.vault.presets.sync.mentions import Linker
@@ -57,7 +58,7 @@ class NoteStarter:
     def new_note(self, step: Step, project_link: str) -> NoteFile:
         entity = step.entity
         fields = self._fields(step, project_link)
-        heading = f"# {prose.escaped_line(prose.title(entity.title))}"
+        heading = f"# {names.in_markdown(entity.title)}"
         note = self._from_template(step, heading, fields)
         if note is None:
             filled_fields = {key: value for key, value in fields.items() if value}
@@ -74,7 +75,7 @@ class NoteStarter:
             tags.append(slug(step.project))
         return {
             "type": entity.type,
-            "title": prose.title(entity.title),
+            "title": names.in_field(entity.title),
             "status": step.status or first_status(entity, manifest.mode),
             "created": manifest.end_day,
             "updated": manifest.end_day,
@@ -90,12 +91,12 @@ class NoteStarter:
         # The default status of a project or a person stands, unless the session says otherwise.
         if entity.type not in WORK_TYPES and not entity.status:
             del own_fields["status"]
-        names: list[str] = [entity.type]
+        template_names: list[str] = [entity.type]
         if entity.type in REFERENCE_TYPES:
-            names.append("entity")
+            template_names.append("entity")
         fillings = self._fillings(step, str(fields["project"]))
         content = Content(heading, own_fields, fillings, (*LISTS, LOG))
-        started = self._templates.start(step.path, names, content)
+        started = self._templates.start(step.path, template_names, content)
         if started is None:
             return None
         _add_unplaced_text(started, entity, fillings)
@@ -104,7 +105,7 @@ class NoteStarter:
     def _fillings(self, step: Step, project_link: str) -> dict[str, Filling]:
         """Return, by slug, what a template's placeholders may ask for besides the fields."""
         entity = step.entity
-        title = prose.title(entity.title)
+        title = names.in_field(entity.title)
         own_name = words(title, self._plan.link(step.path, prose.label(title)))
         fillings = {
             "title": own_name,
@@ -113,8 +114,8 @@ class NoteStarter:
             "project-slug": words(slug(step.project)),
             "confidence": words(f"{entity.confidence:g}"),
             "due": words(entity.due or ""),
-            "parent": words(prose.title(entity.parent or "")),
-            "role": words(prose.title(entity.role or "")),
+            "parent": words(names.in_logged_field(entity.parent or "")),
+            "role": words(names.in_logged_field(entity.role or "")),
         }
         described = f"{entity.summary or ''} {entity.description or ''}"
         description = Filling(" ".join(described.split()), self._linked(step, descriptions(entity)))
@@ -145,9 +146,9 @@ def _add_unplaced_text(started: Started, entity: Entity, fillings: dict[str, Fil
     if filled_names.isdisjoint(_DESCRIPTION_NAMES):
         sections.add_opening(note, fillings["summary"].blocks)
     for heading in append_only_lists(entity):
-        names = _names_of(heading)
-        if filled_names.isdisjoint(map(slug, names)):
-            sections.add_list(note, names, fillings[slug(heading)].blocks)
+        headings = _names_of(heading)
+        if filled_names.isdisjoint(map(slug, headings)):
+            sections.add_list(note, headings, fillings[slug(heading)].blocks)
 
 
 def _new_body(entity: Entity) -> str:

@@ -1,6 +1,6 @@
 """Writing an entity's note, and its entry in that note's session log."""
 
-from mnemo.features.vault.presets.sync import logbook
+from mnemo.features.vault.presets.sync import logbook, names
 from mnemo.features.vault.presets.sync.logbook import (
     BLOCKERS,
     DUE,
@@ -148,9 +148,13 @@ class NoteWriter:
             project_link = self._project_link(step)
             if project_link:
                 note.set("project", project_link)
+        former_roles = list(field_of(note, ROLE))
+        for statement in facts.log.statements(ROLE):
+            former_roles += statement.values
         log_lines = []
         for fact, value in self._field_values(step).items():
             log_lines += facts.apply_field(fact, value)
+        _update_opening_role(note, former_roles)
         return log_lines
 
     def _update_lists(self, step: Step, facts: SessionFacts) -> list[str]:
@@ -181,14 +185,14 @@ class NoteWriter:
     def _field_values(self, step: Step) -> dict[str, str]:
         """Return the parent, due date and role that the step gives, as front matter holds them."""
         entity = step.entity
-        parent = prose.title(entity.parent or "")
+        parent = names.in_logged_field(entity.parent or "")
         if parent:
             parent_path = self._reconciler.note_named(parent)
             if parent_path:
                 parent = self._linker.link(parent_path, parent)
             else:
                 self._remark(step, f"its parent “{parent}” is not one note, so it is kept as text")
-        values = {PARENT: parent, DUE: entity.due, ROLE: prose.title(entity.role or "")}
+        values = {PARENT: parent, DUE: entity.due, ROLE: names.in_logged_field(entity.role or "")}
         return {fact: value for fact, value in values.items() if value}
 
     def _prose_to_log(
@@ -214,7 +218,21 @@ class NoteWriter:
 
         It is named by title, since remarks go into the digest and the note may be private.
         """
-        self._plan.remarks.append(f"“{prose.title(step.entity.title)}”: {remark}.")
+        self._plan.remarks.append(f"“{names.one_line(step.entity.title)}”: {remark}.")
+
+
+def _update_opening_role(note: NoteFile, former_roles: list[str]) -> None:
+    """Bring up to date the opening of a note that a sync began with nothing but a role."""
+    role, sections = field_of(note, ROLE), note.sections()
+    if not (role and sections and note.front_matter.text("session_id")):
+        return
+    outdated = set(logbook.comparable_values(former_roles)) - set(logbook.comparable_values(role))
+    lines = note.lines
+    for at in range(sections[0].start, sections[0].own_end):
+        if lines[at].strip():
+            if logbook.comparable_value(lines[at]) in outdated:
+                note.splice(at, at + 1, role)
+            return
 
 
 def _add_aliases(note: NoteFile, entity: Entity, logged: list[str]) -> list[str]:
@@ -224,14 +242,14 @@ def _add_aliases(note: NoteFile, entity: Entity, logged: list[str]) -> list[str]
     """
     known_aliases = set(map(slug, note.front_matter.values("aliases")))
     log_lines = []
-    for alias in map(prose.title, entity.aliases):
+    for alias in map(names.in_field, entity.aliases):
         if slug(alias) in known_aliases:
             continue
         # One that this session has logged before is missing because a person removed it.
-        is_first_mention = bool(prose.new_blocks([f"Alias: {alias}"], logged))
-        if is_first_mention:
+        line = f"Alias: {names.in_markdown(alias)}"
+        if prose.new_blocks([line], logged):
             note.extend("aliases", [alias], slug)
-            log_lines.append(f"Alias: {prose.escaped_line(alias)}")
+            log_lines.append(line)
     return log_lines
 
 

@@ -13,6 +13,7 @@ from mnemo.features.vault.links import as_stored
 from mnemo.features.vault.presets.sync import projects
 from mnemo.features.vault.presets.sync.accepting import Acceptance
 from mnemo.features.vault.presets.sync.manifest import Entity, Manifest
+from mnemo.features.vault.presets.sync.names import one_line
 from mnemo.features.vault.presets.sync.steps import Action, Step, projects_of
 from mnemo.features.vault.presets.sync.vocabulary import (
     REFERENCE_TYPES,
@@ -309,8 +310,8 @@ class Reconciler:
             same_name = self._notes_by_name.get(slug(alias), ())
             if any(self._fits_type_and_project(step, path) for path in same_name):
                 self._plan.remarks.append(
-                    f"“{prose.title(entity.title)}” gets its own note, "
-                    f"though another is also called “{prose.title(alias)}”."
+                    f"“{one_line(entity.title)}” gets its own note, "
+                    f"though another is also called “{one_line(alias)}”."
                 )
         self._index_note(step.path, entity.type, [entity.title], entity.aliases)
         self._created_by_session.add(step.path)

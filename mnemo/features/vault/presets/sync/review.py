@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Sequence
 from mnemo.core.index.cache import digest
 from mnemo.features.vault.layout import Layout
 from mnemo.features.vault.presets.sync.manifest import Entity
+from mnemo.features.vault.presets.sync.names import in_markdown
 from mnemo.features.vault.presets.sync.steplines import REVIEW, STEP_LINE
 from mnemo.features.vault.presets.sync.steps import FIELD_THRESHOLD, THRESHOLDS, Action, Step
 from mnemo.features.vault.upkeep import prose
@@ -43,9 +44,12 @@ def is_about(line: str, entity: Entity) -> bool:
     """
     if not STEP_LINE.fullmatch(line):
         return False
-    type_and_title = prose.comparable_text(f"{entity.type} {prose.label(entity.title)}")
     _action, _, rest = prose.comparable_text(line).partition(" ")
-    return rest.startswith(f"{type_and_title} · ")
+    # A link's label lacks the title's brackets, as do the held items of an older mnemo.
+    for name in (in_markdown(entity.title), prose.label(entity.title)):
+        if rest.startswith(prose.comparable_text(f"{entity.type} {name} · confidence")):
+            return True
+    return False
 
 
 def quoted(lines: Iterable[str]) -> list[str]:
@@ -109,7 +113,7 @@ def list_for_review(
         # A person dismisses an item by deleting it.
         was_dismissed = held_hash in held_before and not is_listed
         if not was_dismissed:
-            lines.append(step_line(step, prose.label(step.entity.title), reason))
+            lines.append(step_line(step, in_markdown(step.entity.title), reason))
             lines += quoted(_field_lines(step.entity))
 
     leftover_fields = _remove_review_items(note, [step.entity for step in steps])
@@ -121,7 +125,7 @@ def list_for_review(
 
     leftover_lines = []
     for title, fields in leftover_fields.items():
-        leftover_lines.append(f"- Held for “{prose.escaped_line(title)}”, and not given again:")
+        leftover_lines.append(f"- Held for “{in_markdown(title)}”, and not given again:")
         leftover_lines += quoted(fields)
     return leftover_lines
 
@@ -160,7 +164,7 @@ def _remove_review_items(note: NoteFile, entities: Sequence[Entity]) -> dict[str
             key, _, _value = field.partition(":")
             # `action` was an instruction to the earlier sync, and not information to keep.
             if key not in entity.model_fields_set and key != "action":
-                leftover_fields[prose.title(entity.title)].append(field)
+                leftover_fields[entity.title].append(field)
     note.splice(section.start, section.own_end, kept)
     return leftover_fields
 

@@ -10,7 +10,7 @@ from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Outcome
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.wording import plural, shorten
-from mnemo.features.vault.presets.sync import VAULT_SYNC
+from mnemo.features.vault.presets.sync import VAULT_SYNC, names
 from mnemo.features.vault.presets.sync.accepting import Acceptance
 from mnemo.features.vault.presets.sync.commit import commit_files, require_committable
 from mnemo.features.vault.presets.sync.digest import Digest
@@ -194,7 +194,7 @@ class _SessionSync:
             entities = plural(len(self._applied), "entity", "entities")
             parts = [entities, plural(self._linker.count, "wikilink"), shown]
         parts += self._new_project_notices()
-        plan.remarks[:0] = self._urgent_remarks()
+        plan.remarks[:0] = self._urgent_remarks(review=review)
         data = {"digest": shown, "entities": [_step_data(plan, step) for step in self._steps]}
         return " · ".join(parts), data
 
@@ -242,13 +242,14 @@ class _SessionSync:
                     notice += f" (did you mean “{similar}”?)"
                 yield notice
 
-    def _urgent_remarks(self) -> list[str]:
+    def _urgent_remarks(self, *, review: bool) -> list[str]:
         """Return the remarks to show first: an end time in the future, and each unapplied step."""
         remarks = []
         if parse_time(self._manifest.ended_at) > parse_time(self._plan.now) + timedelta(days=1):
             remarks.append("`ended_at` is in the future, so no session until then outranks it.")
         for step in self._steps + self._writer.held:
-            if not step.is_applied:
+            # The digest does not list an item that a person has dismissed.
+            if not step.is_applied and (review or self._digest.lists_for_review(step.entity)):
                 remarks.append(_held_remark(self._plan, step))
         return remarks
 
@@ -296,7 +297,7 @@ def _notes_by_name(steps: Sequence[Step]) -> dict[str, str]:
 
 def _held_remark(plan: Plan, step: Step) -> str:
     """Return the remark that tells the user that a step was not applied, and why."""
-    subject = f"{step.entity.type} “{prose.title(step.entity.title)}”"
+    subject = f"{step.entity.type} “{names.one_line(step.entity.title)}”"
     reason = held_because(plan.layout, step)
     if step.action == Action.SKIP:
         return f"Skipped {subject}; {reason}"

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mnemo.core.model.errors import MnemoError
+from mnemo.features.vault.presets.sync import names
 from mnemo.features.vault.presets.sync.templates.dates import formatted
-from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.naming import slug
 
 # A placeholder is first replaced by its number between two noncharacters. YAML and Markdown take
@@ -57,7 +57,7 @@ class Filling(NamedTuple):
 
 def words(text: str, link: str = "") -> Filling:
     """Return the filling for a short text, such as a title."""
-    line = prose.escaped_line(text)
+    line = names.in_markdown(text)
     return Filling(text, [line] if line else [], link=link)
 
 

@@ -82,3 +82,25 @@ def test_a_large_wiki_gives_the_points_nearest_to_the_day(repo):
     assert text.count("] About ") == len(shown)
     assert f"Left out the key points of the {62 - len(shown)} concepts" in text
     assert all(known["key_points"] for known in briefed(repo, "--all-points")[1]["concepts"])
+
+
+@pytest.mark.parametrize("written", ["Hot. " * 120 + "Very.", f"Use ghp_{opaque(36)} to log in."])
+def test_any_point_that_is_shown_can_be_quoted(compiled, written):
+    page, claim = "concepts/gas.md", "Cold. " * 120 + "Truly."
+    compiled.edit(page, "- Fire to", f"- {written}\n- Fire to").commit()
+    shown = briefed(compiled.write({THIRD: "Gas."}))[1]["concepts"][0]["key_points"][0]
+    file_concept(compiled, contradictions=[{"point": shown, "claim": claim}])
+    assert f"- {claim}" in compiled.read(page) and f"says “{shown}”" in compiled.read(page)
+
+    # Only a later day outranks the hand edit.
+    gas = {"title": "Gas", "contradictions": [{"point": shown, "claim": claim, "supersedes": True}]}
+    given = saved(compiled.write({"_raw/2999-01-01/001.md": "Gas."}), {"concepts": [gas]})
+    compiled.ok("vault", "compile", "2999-01-01", "--extract", given, "--apply")
+    assert "Superseded" in compiled.read(page) and "[!contradiction]" not in compiled.read(page)
+
+
+@pytest.mark.parametrize("point", ["Zebras", "", "***"])
+def test_a_quotation_that_fits_no_point_gets_a_hint(compiled, point):
+    gas = {"title": "Gas", "contradictions": [{"point": point, "claim": "No."}]}
+    given = saved(compiled.write({THIRD: "Gas."}), {"concepts": [gas]})
+    assert "--all-points" in compiled.fails(2, "vault", "compile", DAY, "--extract", given)

@@ -13,10 +13,12 @@ from mnemo.features.vault.upkeep.inputs import (
     require_letter_or_digit,
 )
 
+_Statement = Annotated[Text, AfterValidator(require_letter_or_digit)]
+
 
 class Conflict(Strict):
-    point: Name = Field(description="A key point that the page has now.")
-    claim: Name = Field(description="What the day's captures say instead.")
+    point: Text = Field(description="A key point, as the briefing shows it.")
+    claim: _Statement = Field(description="What the day's captures say instead.")
     supersedes: bool = Field(default=False, description="The claim replaces the point on purpose.")
 
 
@@ -37,7 +39,7 @@ class Concept(Strict):
 
 class Synthesis(Strict):
     tag: Name
-    pattern: Annotated[Text, AfterValidator(require_letter_or_digit)]
+    pattern: _Statement
     evidence: dict[Name, Text] = Field(
         default={}, description="By concept; by default, all with the tag."
     )

@@ -1,8 +1,9 @@
 """Filing a day's key points and conflicts, and making the page show those that are in force."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.secrets import redacted
 from mnemo.core.model.wording import did_you_mean
 from mnemo.features.vault.presets.mason import callouts
 from mnemo.features.vault.presets.mason.callouts import DETAILS, POINTS, RELATED, points_of
@@ -16,6 +17,7 @@ from mnemo.features.vault.presets.mason.statements import (
     key_of,
 )
 from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.naming import slug
 from mnemo.features.vault.upkeep.notefile import NoteFile
 
 
@@ -37,6 +39,7 @@ class KeyPoints:
         self._page_sources = note.front_matter.values("sources")
         # Which points were in force before this merge.
         self._before = Points(record)
+        self._briefed = _as_briefed(note)
         conflicts = record.of_kind(StatementKind.SUPERSEDED, StatementKind.CONTRADICTED)
         # The replacements and contradictions that this same day recorded when it was last compiled.
         self._conflicts_from_last_compile = [
@@ -129,15 +132,16 @@ class KeyPoints:
             if statement.detail == key_of(conflict.claim):
                 return statement.key
 
-        on_page = [point.text for point in points_of(self._note).values()]
-        fitting = _keys_containing(conflict.point, on_page)
+        fitting = _keys_quoted(conflict.point, self._briefed)
         if not fitting:
-            fitting = _keys_containing(conflict.point, callouts.former_points(self._note))
+            former = {key_of(text): redacted(text) for text in callouts.former_points(self._note)}
+            fitting = _keys_quoted(conflict.point, former)
         if len(fitting) == 1:
             return fitting.pop()
         if fitting or not is_earlier_day_waiting():
             fault = f"`{field}` is not one key point of {self._note.name}"
-            raise MnemoError(fault, did_you_mean(conflict.point, on_page))
+            hint = f"quote one whole, as `mnemo vault compile {self._day} --all-points` shows it"
+            raise MnemoError(fault, did_you_mean(conflict.point, self._briefed.values()) or hint)
         self.remarks.append(
             f"{self._note.name} has no point “{prose.title(conflict.point)}” yet. "
             "An earlier day is still to be compiled, and may bring it."
@@ -205,9 +209,11 @@ class KeyPoints:
         # either may have been replaced. So only the keys can be compared between the two.
         was_open = self._before.open_contradictions()
         now_open = after.open_contradictions()
+        unmasked = {key_of(text): key for key, text in self._briefed.items()}
 
         def is_settled(point: str, claim: str) -> bool:
             """Tell whether a callout that quotes these two opposing key points is now resolved."""
+            point = unmasked.get(point, point)
             # The callout may quote outdated points. Update them to match the values of `was_open`.
             pair = Contradiction(self._before.successor(point), self._before.successor(claim))
             between_pair = [original for original in was_open if was_open[original] == pair]
@@ -222,9 +228,11 @@ class KeyPoints:
     def _add_contradiction(self, pair: Contradiction) -> None:
         """Put a callout under the contradicted point that quotes both claims and their sources."""
         points = points_of(self._note)
+        point = points[pair.point]
         callouts.contradict(
             self._note,
-            point=points[pair.point],
+            # A second copy of a secret would be refused.
+            point=point._replace(text=self._briefed.get(pair.point, point.text)),
             origin=self._origin(pair.point),
             claim=points[pair.claim].text,
             source=self._new_point_sources.get(pair.claim) or self._origin(pair.claim),
@@ -246,7 +254,23 @@ class KeyPoints:
         return self._origins.source_to_cite(key, self._page_sources or self._sources)
 
 
-def _keys_containing(quotation: str, points: Sequence[str]) -> set[str]:
-    """Return the hashes of the key points that contain a quotation, ignoring case and emphasis."""
+def _as_briefed(note: NoteFile) -> dict[str, str]:
+    """Return, by hash, a page's key points as a briefing shows them, with their secrets masked."""
+    lines = redacted(note.text).split("\n")
+    shown = {}
+    for key, point in points_of(note).items():
+        _bullet, *words = " ".join(lines[point.start : point.text_end]).split()
+        shown[key] = " ".join(words)
+    return shown
+
+
+def _keys_quoted(quotation: str, points: Mapping[str, str]) -> set[str]:
+    """Return the hashes of the points that are a quotation, or else of those that contain it.
+
+    A part is sought ignoring case and emphasis.
+    """
+    whole = {key for key, text in points.items() if text == quotation}
+    if whole or not slug(quotation):
+        return whole
     wanted = prose.comparable_text(quotation)
-    return {key_of(point) for point in points if wanted in prose.comparable_text(point)}
+    return {key for key, text in points.items() if wanted in prose.comparable_text(text)}

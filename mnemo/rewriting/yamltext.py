@@ -3,13 +3,14 @@
 - `with_value`, `with_source` and `with_items` change one top-level key of well-formed YAML.
 - `with_field_value` and `with_field_item` do so in front matter that may be malformed elsewhere.
 - `with_data` adds and removes whole entries, at any depth, until the text holds the given data.
+- `with_scalars` changes single values, at any depth.
 - `replacing_value_after` and `escaped_splices` give splices, for callers that collect those.
 """
 
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from textwrap import indent
 from typing import Any, NamedTuple
@@ -35,6 +36,16 @@ _PLACEHOLDERS = ("", "~", "null", "none", "n/a")
 # What follows a key on its line: `: "a"`, `: 'a'`, or `: a` up to a comment.
 _COLON_AND_VALUE = rb""" *: *("[^"\n]*"|'[^\n]*'|[^#\n]*[^\s#])"""
 _QUOTES = ('"', "'")
+_UNQUOTED_LINK = re.compile(r"""\[\[(?!["'])[^\[\]\n]*\]\]""")
+_NUMBER = re.compile(r"(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
+# It stands for a value that is gone, since no YAML holds a NUL.
+_REMOVED = "\0"
+# What goes with such a value: an item's line, an item's comma, or the space after a key.
+_AROUND_REMOVED = (
+    r"(?m)^ *- +\0 *\n",
+    r"(?<=\[)(?:\s*\0\s*,\s*)+|,\s*\0",
+    r"(?m) +\0$|\0",
+)
 # A command stays on one line, where people and scripts search for it.
 _DUMP_WIDTH = 10_000
 
@@ -400,6 +411,45 @@ def _before_trailing_comments(text: str, end: int) -> int:
 
 def _line_start(text: str, index: int) -> int:
     return text.rfind("\n", 0, index) + 1
+
+
+# Changing single values, at any depth.
+
+
+def with_scalars(text: str, wanted: re.Pattern[str], change: Callable[[str], str]) -> str:
+    """Return YAML text with `change` applied to each value in which `wanted` is found.
+
+    `change` must add no line break. A list loses an item that becomes empty. An unquoted
+    `[[link]]`, which YAML takes for a list in a list, counts as one value.
+    """
+    tokens: list[Any] = list(yaml.scan(text, yaml.BaseLoader))
+    edits: list[_Edit] = []
+    for before, token in pairwise(tokens):
+        start, end = token.start_mark.index, token.end_mark.index
+        link = _UNQUOTED_LINK.match(text, start)
+        if link and isinstance(token, yaml.FlowSequenceStartToken):
+            value, style, end = link[0], "", link.end()
+        elif isinstance(token, yaml.ScalarToken) and not isinstance(before, yaml.KeyToken):
+            value, style = token.value, token.style or ""
+        else:
+            continue
+        is_inside_link = bool(edits) and start < edits[-1].end
+        if is_inside_link or not wanted.search(value):
+            continue
+        if style in ("|", ">"):
+            # A block takes any text as it is.
+            edits.append(_Edit(start, end, change(text[start:end])))
+        elif new := change(value):
+            is_bare_number = not style and _NUMBER.fullmatch(new)
+            source = new if is_bare_number else _inline_yaml(new, quoted=bool(style))
+            edits.append(_Edit(start, end, source))
+        else:
+            edits.append(_Edit(start, end, _REMOVED))
+    for edit in reversed(edits):
+        text = text[: edit.start] + edit.text + text[edit.end :]
+    for pattern in _AROUND_REMOVED:
+        text = re.sub(pattern, "", text)
+    return text
 
 
 # Making splices. Their offsets count bytes.

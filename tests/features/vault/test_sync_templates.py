@@ -37,7 +37,7 @@ score: {{confidence}}
 about: Task {{summary}}
 files: {{files_touched}}
 people:
-  - <name>
+  - {{who}}
   - Me
 up: "[[{{project}}]]"
 <% "---" %>
@@ -49,16 +49,17 @@ tags: [work, kiln, task]
 # Mine.
 area: workshop
 status: done
-priority:
+priority: low | high
 due:
 id:
 owner:
 begun: "2026/05"
-seen:
+seen: YYYY-MM-DD
 score: 0.9
 about: "Task a: \\"b\\" #c"
 files: [a.py, b.py]
-people: [Me]
+people:
+  - Me
 up: "[[Kiln]]"
 type: task
 title: Fire
@@ -72,19 +73,22 @@ created: 2026-05-26
         ("# <% tp.file.title %>", "# Fire"),
         ("# {{VALUE:name}}", "# Fire"),
         ("{{date:ddd D MMM, Do [at] HH:mm}} {{time}}", "Tue 26 May, 26th at 11:00 11:00"),
-        ("Week {{date:ww}} began.", ""),
+        ("Week {{date:ww}} began.", "Week  began."),
+        ("At {{time:h:mm A}}, {{date:hh:mm a}}", "At 11:00 AM, 11:00 am"),
+        ("{{date:LL}} Q{{date:Q}} {{date:GGGG-[W]WW}}", "May 26, 2026 Q2 2026-W22"),
+        ("Run `echo ${{ env.A }}`.", "Run `echo ${{ env.A }}`."),
+        ("See [it]({{url}}) and [[{{page}}]] too.", "See [it] and  too."),
         ("**Owner:** {{owner}}", "**Owner:**"),
-        ("- <one step>\n[Describe it]\n<% tp.file.cursor() %>", ""),
+        ("- {{step}}\n<% tp.file.cursor() %>", ""),
         ("<b>A</b><br> `<x>` <https://example.com>", "<b>A</b><br> `<x>` <https://example.com>"),
         ("> {{summary}}", '> One "a|b".\n>\n> \\# Two'),
         ("{{gaps}}", "- Cost\n- Time"),
         ("Open: {{gaps}}", "Open: Cost; Time"),
         ("| {{summary}} | {{owner}} |", '| One "a\\|b". \\# Two |  |'),
         ('```js\nf("{{title}}")\n```', '```js\nf("Fire")\n```'),
-        ('```js\nf("{{summary}}")\n```', ""),
+        ('```js\nf("{{summary}}")\n```', '```js\nf("{{summary}}")\n```'),
         ("[[Kiln]] [[No|A]] [B](no.md) [[Kiln#No]]![[no.png]]", "[[Kiln]] A B Kiln"),
         ("[A][a]\n\n[a]: no.md", "A\n\n[a]: no.md"),
-        ("* Good, because {argument}\nFor [FEATURE NAME] only\nBy ${who} now", ""),
         ("$x_{n}$ [[AGENT_BRIEF|READ]]", "$x_{n}$ [[AGENT_BRIEF|READ]]"),
         ("[[AGENT_BRIEF]]", "[[AGENT_BRIEF]]"),
     ],
@@ -167,7 +171,7 @@ def test_a_commit_links_to_no_private_note(vault):
 def test_the_digest(vault, is_reviewed):
     template = (
         "---\nsession_id: <id>\nstatus: draft\nmodel: mine\n---\n# {{session_id}}\n\n"
-        "In {{project}}, see [[No]].\n\n## Summary\n<one paragraph>\n\n## Applied\n- Sample\n\n"
+        "In {{project}}, see [[No]].\n\n## Summary\n{{paragraph}}\n\n## Applied\n- Sample\n\n"
         "## Vault Hygiene Observations\nWhat is amiss.\n"
     )
     vault.commit({"Templates/session-digest.md": template})
@@ -176,6 +180,54 @@ def test_the_digest(vault, is_reviewed):
     sync(vault, entity("Fire"))
     digest = vault.read(DIGEST)
     assert digest.startswith("---\nsession_id: s-1\nstatus: applied\nmodel: mine\n")
-    assert section(digest, "Summary") == "Worked on it." and "Sample" not in digest
+    assert section(digest, "Summary") == "Worked on it."
+    assert "Sample" not in section(digest, "Applied")
     assert "What is amiss.\n\n- " in digest and "In Kiln, see No." in digest
     assert "|Worked on it.]]" in vault.read(f"{KILN}/AGENT_BRIEF.md")
+
+
+def test_a_persons_own_text_stays(vault):
+    text = "Keep List<String> here.\nPress <Enter> to go.\nCall GET /users/{id} first.\n[NOTE] Hot."
+    template = f"---\nrun: a | b\ndue: {{{{due}}}}\n---\n{text}\n\n{{{{gaps}}}}\n"
+    said = sync(vault.commit({TASK: template}), entity("Fire"))
+    assert text in vault.read(FIRE) and "run: a | b" in vault.read(FIRE) and TASK not in said
+
+
+@pytest.mark.parametrize(
+    ("written", "filled"),
+    [
+        ('a:\n  kind: chore\n  name: "{{title}}"', 'a:\n  kind: chore\n  name: "Fire"'),
+        (
+            "a:\n  - b: {{x}}\n    c: {{date}} # On {{title}}",
+            "a:\n  - b:\n    c: 2026-05-26 # On Fire",
+        ),
+        ("a: [{{x}}, {{x}}, b, {{x}}, {{title}}, {{x}}]", "a: [b, Fire]"),
+        ("a: [[{{project}}]]", 'a: "[[Kiln]]"'),
+        ("a:\n  - [[{{project}}]]\n  - [[{{x}}]]", 'a:\n  - "[[Kiln]]"'),
+        ("a: [[[{{project}}|It]], b]", 'a: ["[[Kiln|It]]", b]'),
+        ("a: |\n  One {{title}}\n  # Two {{title}}", "a: |\n  One Fire\n  # Two Fire"),
+        ("a: {{summary}}", 'a: "b: #c"'),
+    ],
+)
+def test_a_field_keeps_its_shape(vault, written, filled):
+    sync(vault.commit({TASK: f"---\n{written}\n---\n"}), entity("Fire", summary="b: #c"))
+    assert vault.read(FIRE).startswith(f"---\n{filled}\ntype: task\n")
+
+
+def test_what_is_not_kept_is_named(vault):
+    template = (
+        "---\ndue: 2020-01-01\ntitle: Do {{title}}\nby: {{who}}\n---\n<%* run() %>\n"
+        "Week {{date:ww}}, [[No]].\n\n## 🚧 Blockers\n- None\n"
+    )
+    said = sync(vault.commit({TASK: template}), entity("Fire"))
+    remarks = section(vault.read(DIGEST), "Not Applied").replace("\\", "")
+    lost = "due: 2020-01-01", "title: Do {{title}}", "{{who}}", "<%* … %>", "{{date:ww}}"
+    for piece in (*lost, "[[No]]", "🚧 Blockers", "- None"):
+        assert f"“{piece}”" in remarks
+    assert TASK in said
+
+
+def test_next_steps_join_the_templates_own(vault):
+    template = "## Next steps\n- [ ] First step\n\n---\nFooter text\n"
+    sync(vault.commit({TASK: template}), entity("Fire", next_steps=["Ask"]))
+    assert "- [ ] First step\n- Ask\n\n---\nFooter text\n" in vault.read(FIRE)

@@ -180,7 +180,7 @@ class Digest:
         self._plan.save(self.draft_path, note)
 
     def write_filed(self, project: str, steps: Sequence[Step], linker: Linker) -> None:
-        """Write the note that records an applied sync: its summary, steps, remarks and commits.
+        """Write the note that records an applied sync: its summary, steps and commits.
 
         If the session has such a digest already, add to it. A draft from `--review` becomes the
         digest and loses its previews, but what a reviewer added to it stays.
@@ -195,8 +195,6 @@ class Digest:
         self._mark_applied(note)
         _add_to_summary(note, summary)
         self._add_steps(note, steps, linker)
-        remarks = [f"- {names.in_markdown(remark)}" for remark in self._plan.remarks]
-        _add_new_lines(note, _NOT_APPLIED, remarks)
         self._add_git_work(note, self._manifest.git or GitWork())
         self._plan.save(self.path, note, self._manifest.end_day)
 
@@ -255,10 +253,12 @@ class Digest:
                     file_lines.append(f"- {prose.code(path)}")
             _add_new_lines(note, heading, file_lines)
 
-    def add_hygiene_observations(self) -> None:
-        """List the empty, unlinked and misdated notes in the digest, unless it has that list."""
+    def add_observations(self) -> None:
+        """Add to the digest the remarks and, once, the empty, unlinked or misdated notes."""
         note = self._plan.open(self.path)
         assert note is not None
+        remarks = [f"- {names.in_markdown(remark)}" for remark in self._plan.remarks]
+        _add_new_lines(note, _NOT_APPLIED, remarks)
         if not items_of(note, _HYGIENE):
             note.append(_HYGIENE, observations(self._plan, self._private))
         self._plan.save(self.path, note)

@@ -19,6 +19,7 @@ from mnemo.rewriting.yamltext import Value
 # notes may share an `id`.
 _NO_DEFAULT = ("due", "parent", "role", "auto_extracted", "id")
 _DESCRIPTION_NAMES = ("summary", "description")
+_RATIONALE = "Rationale"
 _ALTERNATIVES, _FILES, _GAPS = "Alternatives considered", "Files touched", "Not known"
 # By heading, what else a template may call a list, in a heading or a placeholder.
 _OTHER_NAMES = {_ALTERNATIVES: ("Alternatives",), _GAPS: ("Gaps",)}
@@ -32,7 +33,7 @@ def descriptions(entity: Entity) -> list[str]:
 def append_only_lists(entity: Entity) -> dict[str, list[str]]:
     """Return, by heading, the entity's items for the lists that sessions only ever add to."""
     lists = {
-        "Rationale": prose.paragraphs(entity.rationale or ""),
+        _RATIONALE: prose.paragraphs(entity.rationale or ""),
         _ALTERNATIVES: [prose.escaped_line(text) for text in entity.alternatives_considered],
         _FILES: [prose.code(path) for path in entity.files_touched if path.strip()],
         _GAPS: [prose.escaped_line(gap) for gap in entity.gaps],
@@ -125,9 +126,11 @@ class NoteStarter:
             _FILES: entity.files_touched,
             _GAPS: entity.gaps,
         }
-        for heading, blocks in append_only_lists(entity).items():
+        lists = append_only_lists(entity)
+        for heading in (_RATIONALE, *given_items):
+            blocks = lists.get(heading, [])
             items = given_items.get(heading, [])
-            text = "; ".join(items) or entity.rationale or ""
+            text = (entity.rationale or "") if heading == _RATIONALE else "; ".join(items)
             passage = Filling(" ".join(text.split()), self._linked(step, blocks), items)
             fillings.update(dict.fromkeys(map(slug, _names_of(heading)), passage))
         return fillings

@@ -219,7 +219,7 @@ class _SessionSync:
         # A template may link to a page that has only now been made, such as a brief.
         self._templates.unlink_dead_links(self._left_out)
         # This lists flaws such as a note that nothing links to, so it must see the new indexes.
-        self._digest.add_hygiene_observations()
+        self._digest.add_observations()
 
     def _preview(self, step: Step) -> str:
         """Return, for a draft digest, the text that a step would add: a new note, or new lines."""

@@ -6,6 +6,7 @@ from mnemo.features.vault.presets.sync.templates.placeholders import (
     CODE_BLOCK,
     CODE_SPAN,
     MARK,
+    Filling,
     Marked,
 )
 
@@ -16,8 +17,6 @@ _VERBATIM_OR_MARK = re.compile(rf"{CODE_SPAN}|\[\[.*?\]\]|\]\(.*?\)|{MARK.patter
 _HARMLESS = re.compile(r"[\w .,:/+-]+")
 # A placeholder that is a whole paragraph, quote or item.
 _ALONE = re.compile(rf"(?P<lead>[ \t>]*(?:(?:[-*+]|[0-9]+\.) (?:\[.\] )?)?)(?:{MARK.pattern})\s*")
-# `Owner:` or `**Owner:**`, which reads well with nothing after it.
-_LABEL = re.compile(r"[^.]*[^\W\d][*_]*::?[*_]*")
 
 
 class BodyFiller:
@@ -29,13 +28,13 @@ class BodyFiller:
         self.filled_names: set[str] = set()
 
     def fill(self, body: str) -> str:
-        """Return the text filled in. A line or code block that would have a hole is left out."""
+        """Return the text filled in. Only a placeholder, or a link with one, is ever left out."""
         text = ""
         for piece in _BLOCK_OR_LINE.finditer(body):
             if not MARK.search(piece[0]):
                 filled = piece[0]
             elif piece["fence"]:
-                filled = self._verbatim(piece[0])
+                filled = MARK.sub(self._in_code, piece[0])
             else:
                 filled = "".join(f"{line}\n" for line in self._lines_for(piece[0].rstrip()))
             if filled.strip() or (filled and not text.endswith("\n\n")):
@@ -44,25 +43,19 @@ class BodyFiller:
 
     def _lines_for(self, line: str) -> list[str]:
         """Return the lines that take the place of one with placeholders."""
-        marks = list(MARK.finditer(line))
-        if alone := _ALONE.fullmatch(line):
-            lines = self._blocks(marks[0], alone["lead"])
-        elif line.lstrip().startswith("|"):
-            # A row keeps its cells, though they may be empty.
-            lines = [_VERBATIM_OR_MARK.sub(self._in_cell, line)]
-        elif all(map(self._inline, _pieces_with_marks(line))):
-            lines = [_VERBATIM_OR_MARK.sub(self._inline, line)]
-        elif line.startswith("# "):
-            return [self._title_heading]
-        else:
-            label = line[: marks[0].start()].rstrip(" [`")
-            return [label] if _LABEL.fullmatch(label) else []
-        self.filled_names.update(map(self._marked.name, marks))
-        return lines
+        if (alone := _ALONE.fullmatch(line)) and (mark := MARK.search(line)):
+            return self._blocks(mark, alone["lead"])
+        fill = self._in_cell if line.lstrip().startswith("|") else self._inline
+        filled = _VERBATIM_OR_MARK.sub(fill, line).rstrip()
+        return [self._title_heading if filled == "#" else filled]
+
+    def _use(self, mark: re.Match[str]) -> Filling:
+        self.filled_names.add(self._marked.placeholder(mark).name)
+        return self._marked.filling(mark)
 
     def _blocks(self, mark: re.Match[str], lead: str) -> list[str]:
         """Return a line for each paragraph or item of a filling, after the placeholder's `lead`."""
-        filling = self._marked.filling(mark)
+        filling = self._use(mark)
         is_item = bool(lead.strip(" \t>"))
         if filling.items and not is_item:
             lead, is_item = f"{lead}- ", True
@@ -74,28 +67,35 @@ class BodyFiller:
         return lines
 
     def _inline(self, piece: re.Match[str]) -> str:
-        """Return a placeholder, link or code span filled in, or "" if it cannot be."""
-        mark = MARK.search(piece[0])
-        if mark is None:
-            return piece[0]
-        filling = self._marked.filling(mark)
-        if piece[0] == mark[0]:
+        """Return a placeholder, link or code span filled in."""
+        text = piece[0]
+        marks = list(MARK.finditer(text))
+        if not marks or text.startswith("`"):
+            return MARK.sub(self._in_code, text)
+        if text == marks[0][0]:
+            filling = self._use(marks[0])
             separator = "; " if filling.items else " "
             return separator.join(filling.blocks)
-        if piece[0] == f"[[{mark[0]}]]" and filling.link:
-            return filling.link
-        return self._verbatim(piece[0])
+        first = self._marked.placeholder(marks[0]).filling
+        if text == f"[[{marks[0][0]}]]" and first and first.link:
+            return first.link
+        if all(map(self._is_harmless, marks)):
+            return MARK.sub(lambda mark: self._use(mark).text, text)
+        self._marked.record("left out the link", text.removeprefix("]"))
+        # The words of `[words](address)` stay, in their brackets.
+        return "]" if text.startswith("]") else ""
 
     def _in_cell(self, piece: re.Match[str]) -> str:
         return re.sub(r"(?<!\\)\|", r"\\|", self._inline(piece))
 
-    def _verbatim(self, text: str) -> str:
-        """Return code or a link filled in, or "" unless each value is known and harmless."""
-        for mark in MARK.finditer(text):
-            if not _HARMLESS.fullmatch(self._marked.filling(mark).text):
-                return ""
-        return MARK.sub(lambda mark: self._marked.filling(mark).text, text)
+    def _in_code(self, mark: re.Match[str]) -> str:
+        """Return a harmless value, or else the placeholder, which may be the code's own syntax."""
+        if self._is_harmless(mark):
+            return self._use(mark).text
+        written = self._marked.placeholder(mark).written
+        self._marked.record("did not fill" if written else "left out", mark[0])
+        return written
 
-
-def _pieces_with_marks(line: str) -> list[re.Match[str]]:
-    return [piece for piece in _VERBATIM_OR_MARK.finditer(line) if MARK.search(piece[0])]
+    def _is_harmless(self, mark: re.Match[str]) -> bool:
+        filling = self._marked.placeholder(mark).filling
+        return bool(filling and _HARMLESS.fullmatch(filling.text))

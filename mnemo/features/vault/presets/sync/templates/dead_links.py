@@ -17,10 +17,10 @@ _LINK = re.compile(f"{WIKILINK_PATTERN}|{_MARKDOWN_LINK}".encode())
 
 def without_dead_links(
     plan: Plan, path: str, is_from_template: Callable[[str], bool], left_out: Container[str]
-) -> str:
+) -> tuple[str, list[str]]:
     """Return a planned note's text with its template's dead links as words, and no dead embed.
 
-    A link to a note that is `left_out` of the commit counts as dead.
+    Also return those links. One to a note that is `left_out` of the commit counts as dead.
     """
     workspace = plan.workspace
     dead = []
@@ -30,10 +30,12 @@ def without_dead_links(
             if resolution.dangles or resolution.file in left_out:
                 dead.append((link.start, link.end))
     dead_spans = Spans(dead)
+    replaced: list[str] = []
 
     def replace(link: re.Match[bytes]) -> bytes:
         if not any(offset in dead_spans for offset in range(*link.span())):
             return link[0]
+        replaced.append(link[0].decode())
         if link[0].startswith(b"!") or link["definition"]:
             return b""
         if link["words"] is not None:
@@ -41,5 +43,4 @@ def without_dead_links(
         return prose.unlinked(link[0].decode()).encode()
 
     text = _LINK.sub(replace, workspace.text(path)).decode()
-    # An embed that stood alone leaves an empty paragraph.
-    return re.sub(r"\n{3,}", "\n\n", text).rstrip("\n") + "\n"
+    return text.rstrip("\n") + "\n", replaced

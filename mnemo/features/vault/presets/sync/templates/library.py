@@ -13,7 +13,7 @@ from mnemo.features.vault.presets.sync.templates import sections
 from mnemo.features.vault.presets.sync.templates.body import BodyFiller
 from mnemo.features.vault.presets.sync.templates.dead_links import without_dead_links
 from mnemo.features.vault.presets.sync.templates.fields import conform, filled_front_matter
-from mnemo.features.vault.presets.sync.templates.placeholders import Filling, Marked, words
+from mnemo.features.vault.presets.sync.templates.placeholders import Filling, Marked, quoted, words
 from mnemo.features.vault.upkeep.naming import words_of
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.features.vault.upkeep.plan import Plan
@@ -56,8 +56,8 @@ class Templates:
             if plan.layout.is_template(path) and not plan.layout.is_archived(path):
                 home = projects.project_of(plan.layout, path)
                 self._by_home_and_name[home, _name_of(path)].append(path)
-        # For each note that was started here, a test of whether a link's target is the template's.
-        self._is_from_template: dict[str, Callable[[str], bool]] = {}
+        # By note that was started here, its template, and a test for that template's links.
+        self._origins: dict[str, tuple[str, Callable[[str], bool]]] = {}
 
     def start(self, path: str, names: Sequence[str], content: Content) -> Started | None:
         """Start a note from the first template that has one of these names, such as `task`.
@@ -80,7 +80,7 @@ class Templates:
         def is_from_template(target: str) -> bool:
             return target in text and f"[[{target}" not in agents_words
 
-        self._is_from_template[path] = is_from_template
+        self._origins[path] = template, is_from_template
         return started
 
     def _choose(self, names: Sequence[str], project: str) -> str | None:
@@ -112,13 +112,20 @@ class Templates:
 
         note = NoteFile.new(self._plan.show(path), {}, header, body or content.heading)
         for note_type in self._plan.layout.types_of(path, note.front_matter):
-            conform(note, note_type, content.fields)
+            conform(note, note_type, content.fields, marked)
         for heading in content.sections:
-            sections.take_over(note, heading)
+            sections.take_over(note, heading, marked)
         note.text = note.text.rstrip("\n") + "\n"
         # This raises if nothing could be added below the template's text.
         NoteFile("it", note.text).ensure_section(LOG)
+        self._report(template, marked.changes)
         return Started(note, filler.filled_names)
+
+    def _report(self, template: str, changes: Sequence[str]) -> None:
+        """Tell the user what a note does not keep of its template."""
+        if changes:
+            listed = "; ".join(dict.fromkeys(changes))
+            self._remark(f"From the template {self._plan.show(template)}: {listed}.")
 
     def _remark(self, remark: str) -> None:
         if remark not in self._plan.remarks:
@@ -128,10 +135,11 @@ class Templates:
         """Make words of the templates' links that lead nowhere, once all the notes are planned."""
         plan = self._plan
         texts = {}
-        for path, is_from_template in self._is_from_template.items():
+        for path, (template, is_from_template) in self._origins.items():
             # A note that was only previewed is not planned.
             if path in plan.draft.writes:
-                texts[path] = without_dead_links(plan, path, is_from_template, left_out)
+                texts[path], dead = without_dead_links(plan, path, is_from_template, left_out)
+                self._report(template, [f"unlinked the dead {quoted(link)}" for link in dead])
         # A write drops the plan's workspace, so all the reading comes first.
         for path, text in texts.items():
             plan.write(path, text)

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.secrets import redacted
+from mnemo.core.model.wording import shorten
 from mnemo.features.vault.presets.sync import names
 from mnemo.features.vault.presets.sync.templates.dates import formatted
 from mnemo.features.vault.upkeep.naming import slug
@@ -21,25 +23,12 @@ _VARIABLE = re.compile(
     r"\{\{(?P<variable>[^{}\n]*)\}\}"
     r"|<%[-_]?(?P<is_code>\*)?[=+~]?(?P<script>(?s:.*?))(?:-%>\n?|_%>\s*|%>)"
 )
-# What a person is to write over, in other forms than `<one paragraph>`.
-_TO_WRITE_OVER = (
-    # `{short title}` or `${name}`, but not LaTeX's `x_{n}`, nor YAML's `{key: value}`.
-    r"(?<![\w\\^}])\$?\{(?!\w+: )[^\W\d][^{}\n]*\}",
-    # `[Describe it]`, alone on its line.
-    r"(?m:(?:^|(?<=^- )|(?<=^- \[ \] ))\[[^\W\d][^\[\]\n]+\]$)",
-    # `[FEATURE NAME]`, but no link.
-    r"(?<![\[\]])\[[A-Z][A-Z_ ]{3,}\](?![(\[:])",
-)
-_INSTRUCTION = re.compile(
-    rf"{CODE_BLOCK}|{CODE_SPAN}|(?<!\]\()<(?P<tag>[^\W\d][\w-]*+)[^<>=@\n]*>"
-    rf"|(?P<bracketed>{'|'.join(_TO_WRITE_OVER)})"
-)
-_TAGS_WITH_NO_END = ("br", "hr", "http", "https")
 _STRING = re.compile(r"""(["'])([^"'\\]*)\1""")
 _TEMPLATER_DATE = re.compile(
     rf"tp\.(?:date\.now|file\.creation_date|file\.last_modified_date)\((?:{_STRING.pattern})?\)"
 )
 _DEFAULT_FORMATS = {"date": "YYYY-MM-DD", "time": "HH:mm"}
+_MAX_QUOTED = 60
 
 
 class Filling(NamedTuple):
@@ -58,7 +47,21 @@ class Filling(NamedTuple):
 def words(text: str, link: str = "") -> Filling:
     """Return the filling for a short text, such as a title."""
     line = names.in_markdown(text)
-    return Filling(text, [line] if line else [], link=link)
+    return Filling(names.one_line(text), [line] if line else [], link=link)
+
+
+def quoted(text: str) -> str:
+    """Return a piece of a template as a remark shows it."""
+    return f"“{shorten(names.one_line(redacted(text)), _MAX_QUOTED)}”"
+
+
+class Placeholder(NamedTuple):
+    # A slug.
+    name: str
+    # None if the sync does not know what it stands for.
+    filling: Filling | None
+    # As the template has it, or "" for Templater's, which Obsidian would run.
+    written: str
 
 
 class Marked:
@@ -68,27 +71,35 @@ class Marked:
         """Mark the placeholders. `fillings` are by slug, and `time` is for the dates."""
         self._known = fillings
         self._time = time
-        self._names: list[str] = []
-        self._fillings: list[Filling] = []
-        text = _VARIABLE.sub(self._mark_variable, MARK.sub("", template) + "\n")
-        if "<%" in text or "{{" in text:
+        self._placeholders: list[Placeholder] = []
+        # For the user, what the note does not keep of the template: `left out “- None”`.
+        self.changes: list[str] = []
+        self.text = _VARIABLE.sub(self._mark_variable, MARK.sub("", template) + "\n").lstrip("\n")
+        if "<%" in self.text or "{{" in self.text:
             raise MnemoError("a placeholder is not closed")
-        self.text = _INSTRUCTION.sub(self._mark_instruction, text).lstrip("\n")
+
+    def placeholder(self, mark: re.Match[str]) -> Placeholder:
+        return self._placeholders[int(mark[1])]
 
     def filling(self, mark: re.Match[str]) -> Filling:
-        """Return what a mark stands for, which is empty if that is not known."""
-        return self._fillings[int(mark[1])]
+        """Return what a mark stands for. If that is not known, record so and return nothing."""
+        filling = self.placeholder(mark).filling
+        if filling is None:
+            self.record("left out", mark[0])
+        return filling or Filling()
 
-    def name(self, mark: re.Match[str]) -> str:
-        return self._names[int(mark[1])]
+    def record(self, verb: str, text: str) -> None:
+        """Record what was done to a piece of the template, which may hold marks."""
+        written = MARK.sub(lambda mark: self.placeholder(mark).written or "<% … %>", text)
+        self.changes.append(f"{verb} {quoted(written)}")
 
-    def _mark(self, name: str, filling: Filling | None = None) -> str:
-        self._names.append(slug(name))
-        self._fillings.append(filling or self._known.get(slug(name), Filling()))
-        return f"\ufdd0{len(self._names) - 1}\ufdd1"
+    def _mark(self, name: str, filling: Filling | None, written: str = "") -> str:
+        self._placeholders.append(Placeholder(name, filling, written))
+        return f"\ufdd0{len(self._placeholders) - 1}\ufdd1"
 
-    def _mark_date(self, date_format: str) -> str:
-        return self._mark("date", words(formatted(self._time, date_format)))
+    def _mark_date(self, date_format: str, written: str = "") -> str:
+        date = formatted(self._time, date_format)
+        return self._mark("date", words(date) if date else None, written)
 
     def _mark_variable(self, match: re.Match[str]) -> str:
         if match["variable"] is None:
@@ -97,8 +108,9 @@ class Marked:
         if name.startswith(("#", "/")):
             raise MnemoError("it has conditions or loops")
         if default_format := _DEFAULT_FORMATS.get(name.lower()):
-            return self._mark_date(date_format.strip() or default_format)
-        return self._mark(match["variable"])
+            return self._mark_date(date_format.strip() or default_format, match[0])
+        key = slug(match["variable"])
+        return self._mark(key, self._known.get(key), match[0])
 
     def _mark_script(self, script: str, *, is_code: bool) -> str:
         """Mark one of Templater's commands. Only its commonest are known, and none is run."""
@@ -106,6 +118,7 @@ class Marked:
             # The text up to the closing brace may be meant for other notes only.
             if script.count("{") != script.count("}"):
                 raise MnemoError("it has conditions or loops")
+            self.record("left out", "<%* … %>")
             return ""
         # Front matter often opens with `<% "---" %>`.
         if string := _STRING.fullmatch(script):
@@ -114,15 +127,6 @@ class Marked:
             return self._mark_date(date[2] or _DEFAULT_FORMATS["date"])
         if script.startswith("tp.file.cursor("):
             return ""
-        return self._mark("title" if script == "tp.file.title" else "")
-
-    def _mark_instruction(self, match: re.Match[str]) -> str:
-        """Mark words to be written over, and leave code and HTML as they are.
-
-        They are never filled, since `<name>` may ask for anybody's.
-        """
-        tag = match["tag"]
-        is_html = tag in _TAGS_WITH_NO_END or f"</{tag}>" in match.string
-        if match["bracketed"] or (tag and not is_html):
-            return self._mark("")
-        return match[0]
+        if script == "tp.file.title":
+            return self._mark("title", self._known.get("title"))
+        return self._mark("", None)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from mnemo.features.vault.presets.sync.logbook import LOG
+from mnemo.features.vault.presets.sync.logbook import LOG, NEXT_STEPS
+from mnemo.features.vault.presets.sync.templates.placeholders import Marked
 from mnemo.features.vault.upkeep.naming import slug
 from mnemo.features.vault.upkeep.notefile import NoteFile, NoteSection
 
@@ -12,19 +13,26 @@ _ITEM = re.compile(r"\s*(?:[-*+]|[0-9]+[.)])(?: .*)?")
 _EMPTY_ITEM = re.compile(r"\s*(?:[-*+]|[0-9]+[.)])(?: \[ \])?\s*")
 
 
-def take_over(note: NoteFile, heading: str) -> None:
+def take_over(note: NoteFile, heading: str, marked: Marked) -> None:
     """Ready a template's section, if it has this one, for the syncs that read and write it.
 
-    It gets the spelling by which they find it. Its sample items and log entries go, since they
-    would be taken for a session's.
+    It gets the spelling by which they find it. Its items and log entries go, since they would be
+    taken for what a session reported. Next steps stay, as a person's own do.
     """
     section = _section_like(note, [heading])
     if section is None:
         return
-    if heading == LOG:
+    lines = note.lines
+    if heading == LOG and section.own_end < section.end:
+        marked.record("left out", "\n".join(lines[section.own_end : section.end]))
         note.splice(section.own_end, section.end, [])
-    _remove_lines(note, section, _ITEM)
+    unwanted = _EMPTY_ITEM if heading == NEXT_STEPS else _ITEM
+    for line in lines[section.start : section.own_end]:
+        if unwanted.fullmatch(line) and not _EMPTY_ITEM.fullmatch(line):
+            marked.record("left out", line)
+    _remove_lines(note, section, unwanted)
     if section.title.casefold() != heading.casefold():
+        marked.record("respelt", section.title)
         note.splice(section.heading, section.start, [f"{'#' * section.level} {heading}"])
 
 

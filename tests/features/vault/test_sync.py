@@ -413,3 +413,8 @@ def test_an_opening_that_is_only_the_role_follows_it(vault, opening, later):
     promoted = entity("Ada", "person", role="boss")
     repeats_unchanged(vault, *command(vault, promoted, session="s-2", day="2026-05-27"))
     assert "role: boss" in vault.read(ada) and f"# Ada\n\n{later}\n" in vault.read(ada)
+
+
+def test_a_path_keeps_its_brackets(vault):
+    repeats_unchanged(vault, *command(vault, entity("Route", files_touched=["app/[[id]]/a.ts"])))
+    assert "- `app/[[id]]/a.ts`" in vault.read(f"{KILN}/Tasks/Route.md")

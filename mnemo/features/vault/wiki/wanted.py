@@ -50,13 +50,12 @@ def _links_to_missing_pages(workspace: Workspace) -> Iterator[tuple[str, str, st
     """Yield the page, address and fragment of each such link in the wiki's pages."""
     layout = vault_of(workspace.scope)
     for page in workspace.files_with(Role.CURATED):
-        if not is_page(workspace, page) or not is_in_wiki(workspace, page):
-            continue
         for link in links.links_in(workspace, page):
             address, fragment = links.split_target(link)
-            if links.resolve(workspace, page, address) is None and _names_a_topic(
-                layout, page, address
-            ):
+            if not address or workspace.is_defined(links.FILES, links.name_key(address)):
+                continue
+            is_in_page = is_page(workspace, page) and is_in_wiki(workspace, page)
+            if is_in_page and _names_a_topic(layout, page, address):
                 yield page, address, fragment
 
 

@@ -78,9 +78,12 @@ def _refresh_statuses(plan: Plan, workspace: Workspace) -> None:
 
     A status that is not one of Memory Mason's was chosen by a person, and stays.
     """
+    summed_up = set()
+    for synthesis in wiki.pages(workspace, SYNTHESIS):
+        summed_up.update(wiki.cited_concepts(workspace, synthesis))
     for path in wiki.pages(workspace, CONCEPT):
         status = workspace.front_matter(path).text("status")
-        earned = wiki.earned_status(workspace, path)
+        earned = wiki.earned_status(workspace, path, may_be_evergreen=path in summed_up)
         if status not in wiki.STATUSES or status == earned:
             continue
         if note := plan.open(path):

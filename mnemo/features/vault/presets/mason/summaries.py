@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 from typing import NamedTuple
 
 from mnemo.core.index.extraction import Extractor
@@ -52,10 +53,16 @@ def summary_of(workspace: Workspace, page: str) -> str:
 
 def first_link_target(workspace: Workspace, page: str, line: str) -> str:
     """Return the file that the first wikilink in a page's line reaches, or an empty string."""
+    address = _first_address(line)
+    match = None if address is None else links.resolve(workspace, page, address)
+    return match.path if match else ""
+
+
+# One refresh reads each line of the index and of the maps twice.
+@lru_cache(maxsize=50_000)
+def _first_address(line: str) -> str | None:
     link = next(links_in_text(line), None)
-    if link is None:
-        return ""
-    return links.target_of(workspace, page, link)
+    return links.split_target(link)[0] if link else None
 
 
 class Summaries:

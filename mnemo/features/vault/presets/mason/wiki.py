@@ -183,13 +183,8 @@ def cited_concepts(workspace: Workspace, synthesis: str) -> list[str]:
 
 def has_synthesis(workspace: Workspace, concept: str) -> bool:
     """Tell whether a synthesis page, which sums up several concepts, links to or lists this one."""
-    # Most linkers are ruled out by their folder, which is quicker than to follow their links.
-    folder = vault_of(workspace.scope).path(f"{FOLDERS[SYNTHESIS]}/")
-    for linker, _ in workspace.iter_files_defining(links.LINKERS, links.name_key(concept)):
-        is_synthesis = (
-            linker.startswith(folder) and page_kind(vault_of(workspace.scope), linker) == SYNTHESIS
-        )
-        if is_synthesis and links.links_to(workspace, linker, concept):
+    for linker in links.files_linking_to(workspace, concept):
+        if page_kind(vault_of(workspace.scope), linker) == SYNTHESIS:
             return True
     # This lookup is by file name only, so each result is checked against the full path.
     for synthesis, _ in workspace.files_defining(LISTED, links.name_key(concept)):
@@ -214,9 +209,12 @@ def status_shortfall(workspace: Workspace, concept: str, status: str) -> str:
     return ""
 
 
-def earned_status(workspace: Workspace, concept: str) -> str:
-    """Return the highest maturity that a concept qualifies for: evergreen, growing or seedling."""
-    for status in (EVERGREEN, GROWING):
+def earned_status(workspace: Workspace, concept: str, *, may_be_evergreen: bool = True) -> str:
+    """Return the highest maturity that a concept qualifies for: evergreen, growing or seedling.
+
+    A caller that knows of no synthesis for it spares the search for one with `may_be_evergreen`.
+    """
+    for status in (EVERGREEN, GROWING) if may_be_evergreen else (GROWING,):
         if not status_shortfall(workspace, concept, status):
             return status
     return SEEDLING

@@ -42,6 +42,8 @@ class PageWriter:
         self._workspace = workspace
         self._digests = digests
         self._kept_out_of_commit = left_out
+        # By ordinary note, the link to it, which several pages repeat.
+        self._links: dict[str, str] = {}
         # The paths of the pages that `write` has been given.
         self.written: set[str] = set()
 
@@ -55,7 +57,7 @@ class PageWriter:
         A monthly rollup passes `past`, to show the status and day that the note had in that month.
         A note without a status shows its type.
         """
-        if self._is_overview(path):
+        if path not in self._links and self._is_overview(path):
             return self._line_for_overview(path)
         front = self._workspace.front_matter(path)
         if past:
@@ -66,13 +68,17 @@ class PageWriter:
         first_word = _FIRST_WORD.match(status or front.text("type"))
         state = first_word[0] if first_word else "note"
 
-        label = self._title(path)
-        if detail:
-            label = f"{label}: {detail}"
-        line = f"- {self._plan.link(path, prose.label(label))} · {state}"
+        line = f"- {self._link(path, detail)} · {state}"
         if day:
             line += f" · {day}"
         return line
+
+    def _link(self, path: str, detail: str) -> str:
+        if detail:
+            return self._plan.link(path, prose.label(f"{self._title(path)}: {detail}"))
+        if path not in self._links:
+            self._links[path] = self._plan.link(path, prose.label(self._title(path)))
+        return self._links[path]
 
     def _is_overview(self, path: str) -> bool:
         """Tell whether the path is a page that lists notes, such as a brief, index or rollup."""

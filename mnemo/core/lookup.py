@@ -72,8 +72,8 @@ class Upkeep(NamedTuple):
     roots: tuple[str, ...]
     # A note is stale after this long without a change.
     stale_days: int = 90
-    # The folders whose subfolders are kinds of page, such as `people`, and not topics.
-    sorted_by_kind: tuple[str, ...] = ()
+    # A wiki's folders are kinds of page, and few people among many concepts is no gap.
+    has_topic_folders: bool = True
     # By its name as first written, each page that is missing, with the notes that link to it.
     wanted: Mapping[str, Sequence[str]] = MappingProxyType({})
     # The tags that are ripe for a synthesis, and the days and sources that wait to be compiled.

@@ -77,7 +77,7 @@ def _graph_of_workspace(
     topics = [path for path in notes if not files[path].is_summary]
     signals = Signals(
         stale_notes=stale_notes(workspace, all_links, may_be_stale, dates, upkeep.stale_days),
-        thin_folders=thin_folders(workspace, topics, upkeep.sorted_by_kind),
+        thin_folders=thin_folders(workspace, topics) if upkeep.has_topic_folders else [],
         contradictions=[*open_callouts(workspace, in_folder), *negations(workspace, notes)],
         wanted=wanted_pages(workspace, upkeep.wanted, folder),
         synthesis_tags=list(upkeep.synthesis_tags),

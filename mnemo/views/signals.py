@@ -64,20 +64,14 @@ def wanted_pages(
     return sorted(signals, key=lambda signal: (-signal["count"], signal["page"]))
 
 
-def thin_folders(
-    workspace: Workspace, notes: Sequence[str], sorted_by_kind: Sequence[str]
-) -> list[Signal]:
-    """List the folders that hold far fewer notes, at any depth, than their sibling folders do.
-
-    The subfolders of `sorted_by_kind` are not compared: few people among many concepts is no gap.
-    """
+def thin_folders(workspace: Workspace, notes: Sequence[str]) -> list[Signal]:
+    """List the folders that hold far fewer notes, at any depth, than their sibling folders do."""
     sizes: Counter[str] = Counter()
     for path in notes:
         sizes.update(folder for folder in paths.ancestors(path) if folder)
     subfolders = defaultdict(list)
     for folder in sizes:
-        if paths.parent(folder) not in sorted_by_kind:
-            subfolders[paths.parent(folder)].append(folder)
+        subfolders[paths.parent(folder)].append(folder)
 
     thin: list[Signal] = []
     for siblings in subfolders.values():

@@ -19,6 +19,7 @@ from mnemo.features.vault.story.cast import cast, note_names
 from mnemo.features.vault.story.passages import passages_view
 from mnemo.features.vault.wiki.catalogue import catalogue_of, is_in_wiki
 from mnemo.features.vault.wiki.listed_sources import listed_sources
+from mnemo.features.vault.wiki.near_links import is_meant_by_a_link
 from mnemo.features.vault.wiki.pages import (
     is_topic_page,
     sums_up_a_source,
@@ -74,16 +75,16 @@ class VaultLookup(Lookup):
         if node.wants_link and listed_sources(workspace).has(path):
             is_raw = Role.NOTE not in roles
             return node._replace(wants_link=False, is_record=node.is_record or is_raw)
+        if node.wants_link and catalogue and is_meant_by_a_link(workspace, path):
+            return node._replace(wants_link=False)
         return node
 
     def adjust_upkeep(self, gate: Gate, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
         """Add the vault's settings and pending work to what `mnemo graph` bases its advice on."""
         layout = vault_of(workspace.scope)
-        if catalogue := catalogue_of(workspace):
-            folder = catalogue.home
-            upkeep = upkeep._replace(sorted_by_kind=(folder, *paths.ancestors(folder)))
         return upkeep._replace(
             roots=(*upkeep.roots, layout.root),
+            has_topic_folders=not layout.settings.index,
             stale_days=layout.settings.stale_days,
             wanted=wanted_pages(workspace, gate.top),
             synthesis_tags=signals.synthesis_tags(workspace),

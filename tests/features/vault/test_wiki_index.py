@@ -33,6 +33,7 @@ def unindexed(repo):
         ("7. [[glaze]]: Glass.", "8. [[slip]]: Clay in water."),
         ("- 🔥 [[glaze]] — Glass.", "- [[slip]] — Clay in water."),
         ("> [!note] Coats\n> - [[glaze]]", "> - [[slip]]"),
+        ("| [[glaze]] — Glass. |", "| [[slip]] — Clay in water. |"),
         ("- Coats\n  - [[glaze]]", "  - [[slip]]"),
         ("- [[glaze]] - Glass,\n  melted.\n\n  - Shiny.", "- [[slip]] - Clay in water."),
         ("- [[glaze]] - Glass,\nmelted.", "- [[slip]] - Clay in water."),
@@ -116,6 +117,29 @@ def test_in_one_folder_a_page_goes_with_those_of_its_type(repo):
     assert refreshed(repo, index.format("", ""), pages) == index.format(
         "- [[ann]]\n", "- [[zinc]]\n"
     )
+
+
+def test_rows_are_not_joined_to_a_quotation_below(repo):
+    index = "- [[glaze]]\n{}\n> Remark.\n"
+    assert refreshed(repo, index.format("")) == index.format("- [[slip]]\n")
+
+
+def test_many_pages_do_not_join_a_selection(repo):
+    names = [f"n{number:02}" for number in range(21)]
+    pages = {f"c/{name}.md": "" for name in ("best", "worst", *names)}
+    index = "## Verified\n- [[best]]\n## Refuted\n- [[worst]]\n"
+    rows = "".join(f"- [[{name}]]\n" for name in names)
+    assert refreshed(repo, index, pages) == f"{index}\n## C\n\n{rows}"
+
+
+def test_a_table_about_something_else_gets_no_rows(repo):
+    index = "## C\n\n| Kind | Count | Example |\n|-|-|-|\n| Coats | 1 | See [[glaze]] |\n"
+    assert refreshed(repo, index) == f"{index}\n- [[slip]] - Clay in water.\n"
+
+
+def test_one_list_of_all_folders_takes_a_new_one(repo):
+    pages = {f"{name}/{name}.md": "" for name in "abcd"}
+    assert refreshed(repo, "- [[a]]\n- [[b]]\n- [[c]]\n", pages).endswith("[[c]]\n- [[d]]\n")
 
 
 def test_an_index_by_letters(repo):

@@ -42,11 +42,14 @@ def logged(repo, log, text="Slip"):
         ("## 2026-05-01\n\n### ingest | Glaze\n", "\n## TODAY\n\n### lint | Slip\n"),
         ("## 2026-04-01 a | A\n## 2026-05-01 b | B\n", "## TODAY lint | Slip\n"),
         ("## 2026-04-01 a | A\n\n---\n\n## 2026-05-01 b | B\n", "\n---\n\n## TODAY lint | Slip\n"),
+        ("## [2026-05-01 10:13 UTC] a | A\n", "\n## [TODAY TIME UTC] lint | Slip\n"),
+        ("# 2026-04-01\n## 2026-04-01 a | A\n## 2026-05-01 b | B\n", "## TODAY lint | Slip\n"),
         ("Nothing yet.\n", "\n## [TODAY] lint | Slip\n"),
     ],
 )
 def test_a_new_entry_has_the_form_of_the_last(repo, old, new):
-    assert logged(repo, f"# Log\n\n{old}") == f"# Log\n\n{old}{new}"
+    expected = re.sub(r"[0-9]{2}:[0-9]{2}", "TIME", old + new)
+    assert logged(repo, f"# Log\n\n{old}") == f"# Log\n\n{expected}"
 
 
 def test_the_time_and_the_date_s_form_are_kept(repo):

@@ -98,7 +98,8 @@ CLIP = front(source="https://example.org/gas/") + "Gas.\n"
         {"p.md": "From [[Gas Kiln]]."},
         {"p.md": "From [it](raw/web/Gas%20Kiln.md)."},
         {"p.md": "(source: Gas Kiln.md)"},
-        {"p.md": "From all of `raw/web/`."},
+        {"p.md": front(sources=["raw/web/"])},
+        {"sources/web/s.md": "**Source:** <https://example.org/gas>"},
         {"paper-gas-kiln.md": front(type="source-summary")},
         {"sources/gas-kiln.md": "A summary."},
         {"p.md": front(type="source", title="Gas kiln!")},
@@ -115,7 +116,7 @@ def test_a_source_waits_until_a_page_names_it(repo, naming):
     "text",
     [
         front(tags=["glaze"]) + "A glaze.",
-        "[[glaze]] and [it](glaze.md), in `raw/`.",
+        "[[glaze]] and [it](glaze.md), in `raw/` and `raw/web/`.",
         "From raw/ash-glaze.md, raw/web/b.md and old/glaze.md.",
         front(sources=["old/glaze.md"]),
     ],
@@ -131,6 +132,19 @@ def test_a_source_that_came_with_a_summary_is_compiled(repo):
     repo.commit({"raw/b.md": "x", "raw/c.md": "x", "sources/one-of-two.md": "x"})
     repo.commit({"raw/d.md": "x", "sources/s.md": front(sources=["first.md"])})
     assert waiting(repo) == ["raw/b.md", "raw/c.md", "raw/d.md"]
+
+
+def test_a_large_folder_may_be_named_as_a_whole(repo):
+    repo.commit(WIKI | {".gitignore": "raw/"}).write(
+        {f"raw/issues/{n}.md": "" for n in range(1000)}
+    )
+    assert len(waiting(repo)) == 1000
+    assert waiting(repo.write({"p.md": "From `raw/issues/`."})) == []
+
+
+def test_a_page_that_a_broken_link_means_is_no_orphan(repo):
+    files = {"gas-kiln.md": "[[concept:Wet Clay]]", "slip.md": "# Wet clay\n[[Gas Kiln]]"}
+    assert graph(repo.commit(WIKI | PAGES | files))["orphans"] == ["glaze.md"]
 
 
 def test_a_log_names_a_source_by_its_number(repo):
@@ -184,9 +198,9 @@ def test_wanted_pages_are_ranked_by_the_pages_that_link_to_them(repo):
 
 def test_a_link_that_needs_no_new_page_wants_none(repo):
     names = ("Wet Slip", "Engobe", "Liquid clay", "a.png", "raw/b", "2026-05-04 call", "private")
-    names += ("wet", "Wet slip recipes", "book#page=3", "paper")
+    names += ("wet", "Wet slip recipes", "book#page=3", "paper", "concept:Ash", "AGENTS.md")
     files = {
-        "p.md": front(sources=["paper.pdf"]),
+        "p.md": front(sources=["paper.pdf"], author="[[Ann]]") + "[Log in](/login)",
         "wet-slip.md": front(title="Liquid clay", aliases=["Engobe"]),
         ".gitignore": "private*",
     }
@@ -194,10 +208,9 @@ def test_a_link_that_needs_no_new_page_wants_none(repo):
     assert graph(repo.write({"private.md": "x"}))["signals"]["wanted"] == []
 
 
-def test_kinds_of_page_are_not_thin_but_topics_are(repo):
-    files = {f"concepts/big/{n}.md": "x" for n in range(8)}
-    repo.commit(WIKI | files | {"concepts/small/a.md": "x", "people/a.md": "x"})
-    assert [thin["folder"] for thin in graph(repo)["signals"]["thin_folders"]] == ["concepts/small"]
+def test_a_wiki_s_folders_are_not_thin(repo):
+    files = {f"concepts/{n}.md": "x" for n in range(8)} | {"people/a.md": "x"}
+    assert graph(repo.commit(WIKI | files))["signals"]["thin_folders"] == []
 
 
 def test_a_callout_in_a_dated_page_counts(repo):

@@ -118,7 +118,7 @@ class Catalogue:
         listed = self._listed_by_folder
         unlisted, _ = self._unlisted
         folders = set(listed) | self._linked_folders
-        if self.home or not self._has_linking_pages():
+        if not self._has_linking_pages():
             folders.update(unlisted)
         else:
             folders = self._with_neighbours(folders)

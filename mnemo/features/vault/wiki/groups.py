@@ -8,11 +8,17 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.text import Lines
 from mnemo.features.vault import links
 from mnemo.features.vault.upkeep.notefile import NoteFile, NoteSection
-from mnemo.features.vault.wiki.rows import ITEM, is_table_row
+from mnemo.features.vault.wiki.rows import (
+    ITEM,
+    cells_of,
+    is_only_a_link,
+    is_table_row,
+    starts_table,
+)
 
 
 class Row(NamedTuple):
-    """A list's item that opens with a link to a page, or a table's row that has one."""
+    """A list's item that opens with a link to a page, or a table's row with a cell that is one."""
 
     page: str
     # Counted from 0.
@@ -34,13 +40,17 @@ def groups_in(workspace: Workspace, path: str, pages: Container[str]) -> Iterato
     linked = _first_linked_files(workspace, path)
     sections = {section.heading: section for section in note.sections()}
     group = Group(path, None, False, [])
-    for number, line in enumerate(note.lines):
-        if number in sections or is_table_row(line) != group.is_table:
+    lines = note.lines
+    for number, line in enumerate(lines):
+        is_table = starts_table(lines, number) or (group.is_table and is_table_row(line))
+        if number in sections or is_table != group.is_table:
             if group.rows:
                 yield group
-            group = Group(path, sections.get(number, group.section), is_table_row(line), [])
+            group = Group(path, sections.get(number, group.section), is_table, [])
         page = linked.get(number, "")
-        if page in pages and (group.is_table or re.match(ITEM, line)):
+        # A table that only mentions pages, as examples or in its prose, is about something else.
+        is_row = any(map(is_only_a_link, cells_of(line))) if is_table else re.match(ITEM, line)
+        if page in pages and is_row:
             group.rows.append(Row(page, number))
     if group.rows:
         yield group

@@ -12,10 +12,14 @@ from mnemo.features.vault.upkeep.plan import Plan
 from mnemo.features.vault.wiki.catalogue import Catalogue
 from mnemo.features.vault.wiki.groups import Group, groups_in
 from mnemo.features.vault.wiki.placing import Placer
-from mnemo.features.vault.wiki.rows import LinkForm, ListForm, TableForm, header_of, is_table_row
+from mnemo.features.vault.wiki.rows import LinkForm, ListForm, TableForm, header_of, starts_table
 
 # Fewer rows than this are in alphabetical order by chance.
 _MIN_SORTED_ROWS = 4
+# So many pages may be put with the rows that they seem to belong with.
+_MAX_GUESSED = 20
+# A list of more folders than this is for all of them.
+_MAX_FOLDERS_OF_A_KIND = 2
 _BLOCK_START = r"\s*(?:[-+#>|<%]|\*[ *]|[0-9]+[.)] |```|___)"
 
 
@@ -29,7 +33,7 @@ def refresh_index(plan: Plan) -> None:
         return
     additions = _Additions(catalogue)
     for folder, pages in missing_by_folder.items():
-        groups = additions.groups_of(folder)
+        groups = additions.groups_for(folder, len(pages))
         if not groups:
             additions.add_folder(folder, pages)
         elif all(group.section and len(group.section.title) == 1 for group in groups):
@@ -63,9 +67,23 @@ class _Additions:
             for folder, rows in rows_by_folder.items():
                 self._groups_by_folder[folder].append(group._replace(rows=rows))
 
-    def groups_of(self, folder: str) -> list[Group]:
-        """Return the groups that list a folder's pages, each with only the rows of those."""
-        return self._groups_by_folder[folder]
+    def groups_for(self, folder: str, count: int) -> list[Group]:
+        """Return the groups that `count` new pages of a folder may join, with its rows alone.
+
+        Where they far outnumber its rows, those are a selection, such as "Verified". Only a group
+        that is plainly the folder's own may then take them.
+        """
+        groups = self._groups_by_folder[folder]
+        rows = sum(len(group.rows) for group in groups)
+        if count <= max(rows, _MAX_GUESSED) or len(self._groups) == 1:
+            return groups
+        heading = self._catalogue.heading_for(folder)
+        main = self._catalogue.path
+        return [
+            group
+            for group in groups
+            if group.path != main or (heading and group.section == heading)
+        ]
 
     def add_by_kind(self, groups: list[Group], pages: list[str]) -> None:
         placer = Placer(self._catalogue.workspace, groups)
@@ -121,13 +139,25 @@ class _Additions:
         """Add the first rows of a folder: under its heading, or else under a new one at the end."""
         catalogue = self._catalogue
         lines = self._lines[catalogue.path]
-        model = max(self._groups, key=lambda group: len(group.rows), default=None)
+        # The columns of a table may suit only its own pages, so a list is the safer model.
+        model = max(
+            self._groups, key=lambda group: (not group.is_table, len(group.rows)), default=None
+        )
         if section := catalogue.heading_for(folder):
             self._add_section(catalogue.path, section.own_end, [], model, pages)
-            return
-        title = prose.label(re.sub("[-_]+", " ", paths.name(folder)))
-        heading = [] if folder == catalogue.home else ["", f"## {title[:1].upper()}{title[1:]}"]
-        self._add_section(catalogue.path, len(lines), heading, model, pages)
+        elif model and len(self._groups) == 1 and _folders_in(model) > _MAX_FOLDERS_OF_A_KIND:
+            self._add_to_group(model, pages)
+        else:
+            self._add_section(catalogue.path, len(lines), self._new_heading(folder), model, pages)
+
+    def _new_heading(self, folder: str) -> list[str]:
+        """Return the lines that head a folder's rows, of which the only folder needs none."""
+        catalogue = self._catalogue
+        if folder != catalogue.home:
+            title = prose.label(re.sub("[-_]+", " ", paths.relative(folder, catalogue.home)))
+            return ["", f"## {title[:1].upper()}{title[1:]}"]
+        has_headings = any(section.level > 1 for section in catalogue.sections)
+        return ["", "## Other pages"] if has_headings else []
 
     def _add_section(
         self, path: str, line: int, heading: list[str], model: Group | None, pages: list[str]
@@ -137,9 +167,11 @@ class _Additions:
         end = _before_blanks(lines, line)
         form = self._form_of(model) if model else ListForm()
         opening = [*heading, ""]
-        if not heading and is_table_row(lines[end - 1]):
-            form = TableForm.of(lines[header_of(lines, end - 1)], [], form.link)
+        if not heading and end > 1 and starts_table(lines, end - 2):
+            form = TableForm.of(lines[end - 2], [], form.link)
             opening = []
+        elif isinstance(form, TableForm) and form.summary_column < 0:
+            form = ListForm(link=form.link)
         elif model and model.is_table:
             header = header_of(self._lines[model.path], model.rows[0].line)
             opening += self._lines[model.path][header : header + 2]
@@ -165,6 +197,10 @@ class _Additions:
         return "\n".join(merged) + "\n"
 
 
+def _folders_in(group: Group) -> int:
+    return len({paths.parent(row.page) for row in group.rows})
+
+
 def _sort_key(page: str) -> str:
     return paths.stem(page).casefold()
 
@@ -174,7 +210,9 @@ def _initial(page: str) -> str:
 
 
 def _indent_of(line: str) -> int:
-    return len(line) - len(line.lstrip("> \t"))
+    """Return the spaces before a line's text, less any that only follow a quotation's `>`."""
+    text = re.sub(r"\A(?:> ?)+", "", line)
+    return len(text) - len(text.lstrip())
 
 
 def _end_of_row(lines: list[str], row: int) -> int:

@@ -29,6 +29,7 @@ class ListedSources:
     def __init__(self, workspace: Workspace) -> None:
         """Read every note's front matter: the fields with `source` in their name, and any URL."""
         self.urls: set[str] = set()
+        self._folders: set[str] = set()
         # By loose name, the pages that list it, each with the folder that it writes before it.
         self._listings: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
         for page in workspace.files_with(Role.CURATED):
@@ -39,7 +40,9 @@ class ListedSources:
                         self._add(page, value)
 
     def _add(self, page: str, value: str) -> None:
-        if not value.startswith(_URL_START):
+        if value.endswith("/"):
+            self._folders.add(casefold_nfc(value).strip("./"))
+        elif not value.startswith(_URL_START):
             address, _label = split_wikilink(value.strip().strip("[]"))
             folder = paths.name(paths.parent(casefold_nfc(address)))
             self._listings[loose_name(address)].append((page, folder.strip(".")))
@@ -50,6 +53,11 @@ class ListedSources:
         for page, folder in self._listings.get(loose_name(path), ()):
             if page != path and folder in ("", own_folder):
                 yield page
+
+    def has_folder(self, folder: str) -> bool:
+        """Tell whether a page lists this whole folder, as in `sources: [raw/issues/]`."""
+        names = casefold_nfc(folder).split("/")
+        return any("/".join(names[start:]) in self._folders for start in range(len(names)))
 
     def has(self, path: str) -> bool:
         return any(self.pages_listing(path))

@@ -1,7 +1,7 @@
 """The forms of a wiki log's entries, each read from an entry and filled in for a new one."""
 
 import re
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from mnemo.features.vault.wiki.rows import cells_of, is_table_row
@@ -22,7 +22,7 @@ _DATE_FORMATS = (
 _STAMP = (
     rf"(?P<opening>(?:[0-9]+[.)] )?\W*)(?:Date: )?{WEEKDAY}?(?P<date>{DATE})"
     r"(?:(?P<before_time>[ T])[0-9]{1,2}:[0-9]{2}"
-    r"(?P<seconds>:[0-9]{2})?(?P<zone>Z|[+-][0-9:]{4,5})?)?"
+    r"(?P<seconds>:[0-9]{2})?(?P<zone>Z|[+-][0-9:]{4,5}| [A-Z]{2,3}[TC]\b)?)?"
     r"(?P<closing>[\])*`]*)"
 )
 # ` ingest | `, ` | ingest | `, `- **ingest (3):** ` or ` [ingest] `.
@@ -76,8 +76,12 @@ class LogForm:
         time = ""
         if stamp["before_time"]:
             precision = "seconds" if stamp["seconds"] else "minutes"
-            clock = now.timetz() if stamp["zone"] else now.time()
-            time = stamp["before_time"] + clock.isoformat(precision)
+            zone = stamp["zone"] or ""
+            if zone in ("Z", " UTC"):
+                now = now.astimezone(UTC)
+            elif zone:
+                zone = f" {now.tzname()}" if zone.startswith(" ") else now.isoformat()[-6:]
+            time = stamp["before_time"] + now.time().isoformat(precision) + zone
         return stamp["opening"] + _day_like(stamp["date"], now.date()) + time + stamp["closing"]
 
     def after_stamp(self, operation: str, text: str) -> str:

@@ -14,6 +14,7 @@ from mnemo.features.vault.wiki.log_forms import LogForm
 from mnemo.features.vault.wiki.rows import header_of, is_table_row
 from mnemo.prose.dates import possible_days
 from mnemo.prose.entries import DATED
+from mnemo.prose.entry_openings import opening_id
 
 _FIRST_ENTRY = "## [2026-05-04] ingest | Title"
 _MARKER = r"#+|[-*+] |\|"
@@ -52,15 +53,23 @@ class LogPage:
         """Return the entries of the commonest form from the top down, less plans for later days."""
         positions = Lines(workspace.text(path))
         tomorrow = self._now.date() + timedelta(days=1)
-        entries = []
+        # By its first line, each entry's date as written and the line after its last.
+        dated = {}
         for _, entry in frozen_entries(workspace, path, with_drafts=True):
-            days = [day for day in possible_days(entry.id) if day <= tomorrow]
-            if entry.kind == DATED and days:
-                start = positions.position(entry.start)[0] - 1
-                end = self._before_gap(positions.position(entry.until - 1)[0])
+            if entry.kind == DATED:
+                start, _ = positions.position(entry.start)
+                dated[start - 1] = entry.id, positions.position(entry.until - 1)[0]
+        # To the ledger, a dated heading below another is only a part of that one.
+        for section in self._note.sections():
+            if opening := opening_id(section.title, prefix=""):
+                dated.setdefault(section.heading, (opening.id, section.end))
+        entries = []
+        for start, (written, end) in sorted(dated.items()):
+            if days := [day for day in possible_days(written) if day <= tomorrow]:
                 time = re.search(_TIME, self._lines[start])
-                entries.append(_Entry(max(days), time[0] if time else "", start, end))
-        entries.sort(key=lambda entry: entry.start)
+                entries.append(
+                    _Entry(max(days), time[0] if time else "", start, self._before_gap(end))
+                )
         markers = Counter(self._marker_of(entry) for entry in reversed(entries))
         return [
             entry for entry in entries if self._marker_of(entry) == markers.most_common(1)[0][0]

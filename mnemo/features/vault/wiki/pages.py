@@ -31,10 +31,11 @@ def is_page(workspace: Workspace, path: str) -> bool:
 
 def sums_up_a_source(workspace: Workspace, path: str) -> bool:
     """Tell whether a page is the summary of a source, going by its `type` or by its folder."""
-    words = vault_of(workspace.scope).settings.traits.summary_words
+    layout = vault_of(workspace.scope)
+    folders = paths.parent(layout.relative(path)).lower().split("/")
     # A type may be `source-summary`.
     type_words = re.split(r"[-_ ]", workspace.front_matter(path).text("type"))
-    return not set(words).isdisjoint((paths.name(paths.parent(path)).lower(), *type_words))
+    return not {*folders, *type_words}.isdisjoint(layout.settings.traits.summary_words)
 
 
 def title_of(workspace: Workspace, path: str) -> str:

@@ -16,16 +16,20 @@ from mnemo.features.vault.wiki.pages import title_of
 _WIKILINK = r"\[\[(?P<address>[^\]|\\]*)(?:\\?\|(?P<label>[^\]]*))?\]\]"
 _MARKDOWN_LINK = r"\[(?P<words>(?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?(?P<path>(?:[^()]|\([^()]*\))*?)>?\)"
 _LINK = rf"(?P<emphasis>[*_]*)(?:{_WIKILINK}|{_MARKDOWN_LINK})(?P=emphasis)"
-# `- **[[gas]]** — `, in which an emoji may stand before the link.
+# `- **[[gas]]** — `, in which an emoji may stand before the link. Rows between bars that have no
+# header are no table, and are read as a list.
 ITEM = (
-    rf"(?P<indent>[> ]*)(?P<marker>[-*+]|[0-9]+[.)]) [^\w\[*]*{_LINK}"
+    rf"(?P<indent>[> ]*)(?P<marker>[-*+|]|[0-9]+[.)]) [^\w\[*]*{_LINK}"
     r"(?P<separator> ?[-–—:：|·→]+ ?)?(?P<rest>.*)"
 )
 # A bar in a wikilink, or after a backslash, ends no cell.
 _CELL = r"\|((?:\[\[[^\]]*\]\]|\\.|[^|])*)(?=\|)"
 _SUMMARY_FIELDS = ("summary", "description")
-# The cells of a column of summaries have at least so many characters, on average.
-_MIN_PROSE = 16
+# The cells of a column of summaries have at least so many words, on average.
+_MIN_WORDS = 3
+# Two characters of Chinese or Japanese count as a word.
+_WORD = r"[\u3040-\u9fff]{2}|[^\s\u3040-\u9fff]+"
+_DELIMITER_ROW = r"\s*\|[\s:|]*-[\s:|-]*"
 _DATE_FIELDS = ("date", "updated", "last_updated", "created", "ingested")
 _SENTENCE_END = r"[.!?](?:\W*\Z|\s)|[。！？]"
 _MAX_LINE_OF_FIELDS = 100
@@ -42,6 +46,16 @@ def header_of(lines: list[str], row: int) -> int:
     while row > 0 and is_table_row(lines[row - 1]):
         row -= 1
     return row
+
+
+def starts_table(lines: list[str], number: int) -> bool:
+    """Tell whether a line is a table's header, with the row of dashes below it."""
+    below = lines[number + 1] if number + 1 < len(lines) else ""
+    return is_table_row(lines[number]) and bool(re.fullmatch(_DELIMITER_ROW, below))
+
+
+def is_only_a_link(cell: str) -> bool:
+    return bool(re.fullmatch(rf"\W*?{_LINK}\W*", cell))
 
 
 def cells_of(line: str) -> list[str]:
@@ -113,6 +127,8 @@ class ListForm(NamedTuple):
         for line in lines:
             if item := re.match(ITEM, line):
                 separator = item["separator"] or (" " if item["rest"].strip() else "")
+                if item["marker"] == "|" and not item["rest"].strip("| "):
+                    separator = ""
                 marker = re.sub("[0-9]+", "1", item["marker"])
                 forms[cls(item["indent"], marker, LinkForm.of(item), separator)] += 1
         return forms.most_common(1)[0][0] if forms else cls()
@@ -120,8 +136,8 @@ class ListForm(NamedTuple):
     def write(self, workspace: Workspace, index: str, page: str) -> str:
         row = f"{self.indent}{self.marker} {self.link.write(workspace, index, page)}"
         if self.separator and (summary := summary_of(workspace, page)):
-            return row + self.separator + summary
-        return row
+            row += self.separator + summary
+        return f"{row} |" if self.marker == "|" else row
 
 
 class TableForm(NamedTuple):
@@ -145,13 +161,13 @@ class TableForm(NamedTuple):
             cells = cells_of(line)[: len(columns)]
             found = [(at, re.search(_LINK, cell)) for at, cell in enumerate(cells)]
             linked.update([(at, LinkForm.of(match)) for at, match in found if match][:1])
-            lengths.update({at: len(cell.strip()) for at, cell in enumerate(cells)})
+            lengths.update({at: len(re.findall(_WORD, cell)) for at, cell in enumerate(cells)})
         link_column, link = linked.most_common(1)[0][0] if linked else (0, link)
         # The summary's column is named so, or else is the one with most text, if that is prose.
         named = [
             at for at, column in enumerate(columns) if column.strip().lower() in _SUMMARY_FIELDS
         ]
-        wordy = [at for at, length in lengths.most_common() if length >= _MIN_PROSE * len(lines)]
+        wordy = [at for at, length in lengths.most_common() if length >= _MIN_WORDS * len(lines)]
         summary_column = next((at for at in (*named, *wordy) if at != link_column), -1)
         is_aligned = bool(lines) and all(len(line) == len(header) for line in lines[:1])
         return cls(columns, link, link_column, summary_column, is_aligned)

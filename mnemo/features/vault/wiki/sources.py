@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from mimetypes import guess_type
@@ -19,7 +19,12 @@ from mnemo.features.vault import links
 from mnemo.features.vault.layout import Layout, casefold_nfc, is_placeholder
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.settings import DEFAULT_PRESET
-from mnemo.features.vault.wiki.listed_sources import listed_sources, loose_name, urls_in
+from mnemo.features.vault.wiki.listed_sources import (
+    ListedSources,
+    listed_sources,
+    loose_name,
+    urls_in,
+)
 from mnemo.features.vault.wiki.pages import sums_up_a_source, title_of
 from mnemo.formats.markdown.frontmatter import parse_front_matter
 
@@ -28,6 +33,10 @@ _MIN_NAME_WORDS = 2
 # `2605.10938` or `gas-kiln-design`, but not the end of a path.
 _IDENTIFIER = r"(?<![\w./-])(?:[0-9]{4,}\.[0-9]{4,}(?:v[0-9]+)?|\w+(?:-\w+){2,})"
 _FRONT_MATTER_BYTES = 4096
+_OPENING_BYTES = 1500
+_URL = r"""https?://[^\s<>"')\]]+"""
+_MIN_BULK = 1000
+_BULK_SHARE = 0.9
 
 
 def waiting_sources(gate: Gate, workspace: Workspace) -> list[str]:
@@ -46,10 +55,16 @@ def waiting_sources(gate: Gate, workspace: Workspace) -> list[str]:
     workspace.preload(pages)
     listed = listed_sources(workspace)
     summed_up = set(map(loose_name, _names_of_compiled_sources(workspace, pages)))
-    waiting = [path for path in sources if not listed.has(path)]
+    waiting = [path for path in sources if not _is_listed(layout, listed, path)]
     waiting = [path for path in waiting if loose_name(path) not in summed_up]
-    waiting = _unnamed_in_text(workspace, waiting, pages)
-    waiting = [path for path in waiting if listed.urls.isdisjoint(_clipped_from(top, path))]
+    waiting = [path for path in waiting if not any(links.files_linking_to(workspace, path))]
+    if waiting:
+        waiting = _unnamed_in_text(
+            workspace, waiting, pages, _bulk_folders(layout, sources, waiting)
+        )
+    if waiting:
+        urls = listed.urls | _urls_that_summaries_open_with(workspace, pages)
+        waiting = [path for path in waiting if urls.isdisjoint(_clipped_from(top, path))]
     # `paper.pdf` is done if its text, `paper.md`, is.
     done = {_without_suffix(path) for path in set(sources).difference(waiting)}
     waiting = [path for path in waiting if _without_suffix(path) not in done]
@@ -58,6 +73,34 @@ def waiting_sources(gate: Gate, workspace: Workspace) -> list[str]:
     summaries = _summaries_of_no_known_source(workspace, pages, sources)
     compiled = _added_with_summaries(gate.repository, set(waiting), summaries)
     return [path for path in waiting if path not in compiled]
+
+
+def _is_listed(layout: Layout, listed: ListedSources, source: str) -> bool:
+    """Tell whether a page's front matter lists a source, or the subfolder that has it."""
+    folder = paths.parent(source)
+    return listed.has(source) or (_is_subfolder(layout, folder) and listed.has_folder(folder))
+
+
+def _bulk_folders(layout: Layout, sources: list[str], unnamed: list[str]) -> set[str]:
+    """Return the large subfolders, such as a project's issues, whose files pages seldom name.
+
+    Only such a folder is compiled as a whole. Any other, pages mention in passing.
+    """
+    sizes = Counter(map(paths.parent, sources))
+    bulk = set()
+    for folder, count in Counter(map(paths.parent, unnamed)).items():
+        if count >= max(_MIN_BULK, _BULK_SHARE * sizes[folder]) and _is_subfolder(layout, folder):
+            bulk.add(folder)
+    return bulk
+
+
+def _urls_that_summaries_open_with(workspace: Workspace, pages: list[str]) -> set[str]:
+    urls: set[str] = set()
+    for page in pages:
+        if sums_up_a_source(workspace, page):
+            opening = workspace.text(page)[:_OPENING_BYTES].decode(errors="ignore")
+            urls |= urls_in(tuple(re.findall(_URL, opening)))
+    return urls
 
 
 def _summaries_of_no_known_source(
@@ -155,21 +198,19 @@ def _is_subfolder(layout: Layout, folder: str) -> bool:
     return bool(folder) and layout.is_raw(paths.child(paths.parent(folder), "a.md"))
 
 
-def _unnamed_in_text(workspace: Workspace, sources: list[str], pages: list[str]) -> list[str]:
-    """Return the sources that no page links to, or names in any of their `_spellings`."""
-    layout = vault_of(workspace.scope)
-    sources = [path for path in sources if not any(links.files_linking_to(workspace, path))]
-    if not sources:
-        return []
+def _unnamed_in_text(
+    workspace: Workspace, sources: list[str], pages: list[str], bulk_folders: set[str]
+) -> list[str]:
+    """Return the sources that the text of no page names in any of their `_spellings`."""
     page_names = {casefold_nfc(paths.name(page)) for page in pages}
-    spellings = {path: set(_spellings(layout, path, page_names)) for path in sources}
+    spellings = {path: set(_spellings(path, page_names, bulk_folders)) for path in sources}
     text = "\n".join(casefold_nfc(unquote(workspace.text(page).decode())) for page in pages)
     found = _found_in(text, set().union(*spellings.values()))
     return [path for path in sources if found.isdisjoint(spellings[path])]
 
 
-def _spellings(layout: Layout, source: str, page_names: set[str]) -> Iterator[str]:
-    """Yield the ways to name a source in text: `raw/gas.md`, `gas.md` and, in `raw/a`, `raw/a/`.
+def _spellings(source: str, page_names: set[str], bulk_folders: set[str]) -> Iterator[str]:
+    """Yield the ways to name a source in text: `raw/gas.md`, `gas.md` and, in bulk, `raw/a/`.
 
     Its name alone will not do if a page has that name too.
     """
@@ -177,9 +218,8 @@ def _spellings(layout: Layout, source: str, page_names: set[str]) -> Iterator[st
     yield f"{casefold_nfc(paths.name(folder))}/{name}"
     if name not in page_names:
         yield name
-    while _is_subfolder(layout, folder):
+    if folder in bulk_folders:
         yield casefold_nfc("/".join(folder.split("/")[-2:])) + "/"
-        folder = paths.parent(folder)
 
 
 def _found_in(text: str, names: set[str]) -> set[str]:

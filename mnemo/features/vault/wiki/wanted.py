@@ -8,6 +8,7 @@ from mimetypes import guess_type
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
+from mnemo.core.model.refs import WIKILINK
 from mnemo.core.model.roles import Role
 from mnemo.features.vault import links
 from mnemo.features.vault.layout import Layout
@@ -15,7 +16,7 @@ from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.wiki.catalogue import is_in_wiki
 from mnemo.features.vault.wiki.listed_sources import listed_sources, loose_name
 from mnemo.features.vault.wiki.pages import is_page, is_topic_page, sums_up_a_source, title_of
-from mnemo.prose.living import is_dated
+from mnemo.prose.living import is_agent_file, is_dated
 
 # A wiki with many missing pages is told only of those that it wants most.
 _MAX_WANTED = 25
@@ -54,6 +55,10 @@ def _links_to_missing_pages(workspace: Workspace) -> Iterator[tuple[str, str, st
             address, fragment = links.split_target(link)
             if not address or workspace.is_defined(links.FILES, links.name_key(address)):
                 continue
+            # Front matter has authors and the like, and `[Login](/login)` was clipped from a site.
+            is_address_of_a_site = link.kind != WIKILINK and not address.endswith(".md")
+            if is_address_of_a_site or link.start < workspace.front_matter(page).end:
+                continue
             is_in_page = is_page(workspace, page) and is_in_wiki(workspace, page)
             if is_in_page and _names_a_topic(layout, page, address):
                 yield page, address, fragment
@@ -68,8 +73,14 @@ def _shorter_names(name: str, min_words: int = 2) -> Iterator[str]:
 
 def _names_a_topic(layout: Layout, source: str, address: str) -> bool:
     """Tell whether a link in `source` names a topic, unlike an attachment, a source or a day."""
-    is_other_file = guess_type(address)[0] not in (None, "text/markdown") or ".md:" in address
-    if is_other_file or address.endswith("/") or is_dated(address) or layout.is_periodic(address):
+    is_other_file = guess_type(address)[0] not in (None, "text/markdown") or ":" in address
+    if (
+        is_other_file
+        or is_agent_file(address)
+        or address.endswith("/")
+        or is_dated(address)
+        or layout.is_periodic(address)
+    ):
         return False
     for folder in (layout.root, layout.top, paths.parent(source), ""):
         if layout.is_raw(paths.join(folder, address) or ""):

@@ -1,12 +1,8 @@
 """The raw sources that no page names, and which so wait to be compiled."""
 
 import os
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import groupby
+from collections import Counter
 from mimetypes import guess_type
-from urllib.parse import unquote
 
 from mnemo.core.config.patterns import is_glob
 from mnemo.core.engine.gate import Gate
@@ -14,9 +10,8 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import decode
-from mnemo.core.snapshot.repository import Repository
 from mnemo.features.vault import links
-from mnemo.features.vault.layout import Layout, casefold_nfc, is_placeholder
+from mnemo.features.vault.layout import Layout, is_placeholder
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.settings import DEFAULT_PRESET
 from mnemo.features.vault.wiki.listed_sources import (
@@ -25,16 +20,16 @@ from mnemo.features.vault.wiki.listed_sources import (
     loose_name,
     urls_in,
 )
-from mnemo.features.vault.wiki.pages import sums_up_a_source, title_of
+from mnemo.features.vault.wiki.source_paths import unnamed_in_text
+from mnemo.features.vault.wiki.summaries import (
+    added_with_summaries,
+    names_of_compiled_sources,
+    summaries_of_no_known_source,
+    urls_that_summaries_open_with,
+)
 from mnemo.formats.markdown.frontmatter import parse_front_matter
 
-_PATH_ENDING = r"\.(?P<suffix>[a-z0-9]+)|/(?![\w.-])"
-_MIN_NAME_WORDS = 2
-# `2605.10938` or `gas-kiln-design`, but not the end of a path.
-_IDENTIFIER = r"(?<![\w./-])(?:[0-9]{4,}\.[0-9]{4,}(?:v[0-9]+)?|\w+(?:-\w+){2,})"
 _FRONT_MATTER_BYTES = 4096
-_OPENING_BYTES = 1500
-_URL = r"""https?://[^\s<>"')\]]+"""
 _MIN_BULK = 1000
 _BULK_SHARE = 0.9
 
@@ -54,24 +49,24 @@ def waiting_sources(gate: Gate, workspace: Workspace) -> list[str]:
     pages = workspace.files_with(Role.CURATED)
     workspace.preload(pages)
     listed = listed_sources(workspace)
-    summed_up = set(map(loose_name, _names_of_compiled_sources(workspace, pages)))
+    summed_up = set(map(loose_name, names_of_compiled_sources(workspace, pages)))
     waiting = [path for path in sources if not _is_listed(layout, listed, path)]
     waiting = [path for path in waiting if loose_name(path) not in summed_up]
     waiting = [path for path in waiting if not any(links.files_linking_to(workspace, path))]
     if waiting:
-        waiting = _unnamed_in_text(
+        waiting = unnamed_in_text(
             workspace, waiting, pages, _bulk_folders(layout, sources, waiting)
         )
     if waiting:
-        urls = listed.urls | _urls_that_summaries_open_with(workspace, pages)
+        urls = listed.urls | urls_that_summaries_open_with(workspace, pages)
         waiting = [path for path in waiting if urls.isdisjoint(_clipped_from(top, path))]
     # `paper.pdf` is done if its text, `paper.md`, is.
     done = {_without_suffix(path) for path in set(sources).difference(waiting)}
     waiting = [path for path in waiting if _without_suffix(path) not in done]
     if not waiting or gate.repository is None or gate.repository.head is None:
         return waiting
-    summaries = _summaries_of_no_known_source(workspace, pages, sources)
-    compiled = _added_with_summaries(gate.repository, set(waiting), summaries)
+    summaries = summaries_of_no_known_source(workspace, pages, sources)
+    compiled = added_with_summaries(gate.repository, set(waiting), summaries)
     return [path for path in waiting if path not in compiled]
 
 
@@ -92,73 +87,6 @@ def _bulk_folders(layout: Layout, sources: list[str], unnamed: list[str]) -> set
         if count >= max(_MIN_BULK, _BULK_SHARE * sizes[folder]) and _is_subfolder(layout, folder):
             bulk.add(folder)
     return bulk
-
-
-def _urls_that_summaries_open_with(workspace: Workspace, pages: list[str]) -> set[str]:
-    urls: set[str] = set()
-    for page in pages:
-        if sums_up_a_source(workspace, page):
-            opening = workspace.text(page)[:_OPENING_BYTES].decode(errors="ignore")
-            urls |= urls_in(tuple(re.findall(_URL, opening)))
-    return urls
-
-
-def _summaries_of_no_known_source(
-    workspace: Workspace, pages: list[str], sources: list[str]
-) -> set[str]:
-    """Return the summaries that neither list one of the sources nor have its name."""
-    source_names = set(map(loose_name, sources))
-    listed = listed_sources(workspace)
-    listing = {page for source in sources for page in listed.pages_listing(source)}
-    summaries = {page for page in pages if sums_up_a_source(workspace, page)}
-    return {page for page in summaries - listing if loose_name(page) not in source_names}
-
-
-def _added_with_summaries(
-    repository: Repository, sources: set[str], summaries: set[str]
-) -> set[str]:
-    """Return the sources that a commit added together with a summary for each, under any name.
-
-    The first commit shows nothing, since it may bring in all that was gathered before.
-    """
-    compiled: set[str] = set()
-    if not summaries:
-        return compiled
-    options = (
-        "-z",
-        "--diff-filter=A",
-        "--name-only",
-        "--no-relative",
-        "--min-parents=1",
-        "--format=%x00/",
-    )
-    # No path is `/`, which opens each commit.
-    records = (record.strip("\n") for record in repository.git.records("log", *options))
-    for _, files in groupby(records, key=lambda record: record == "/"):
-        added = set(files)
-        if len(added & sources) <= len(added & summaries):
-            compiled |= added & sources
-    return compiled
-
-
-def _names_of_compiled_sources(workspace: Workspace, pages: list[str]) -> Iterator[str]:
-    """Yield the names that the summaries of sources and the log give to what was compiled.
-
-    A summary's own name may add a word to its source's, as `source-gas-kiln` does. A log names a
-    source after a `|`, or by a word that can be nothing else, such as `2605.10938`.
-    """
-    layout = vault_of(workspace.scope)
-    for page in pages:
-        if sums_up_a_source(workspace, page):
-            yield page
-            yield title_of(workspace, page).replace("/", " ")
-            words = paths.stem(page).split("-")
-            if len(words) > _MIN_NAME_WORDS:
-                yield from ("-".join(words[1:]), "-".join(words[:-1]))
-        elif layout.is_log(page):
-            text = workspace.text(page).decode()
-            yield from (cell.replace("/", " ") for cell in re.findall(r"(?<=\|)[^|\n]+", text))
-            yield from re.findall(_IDENTIFIER, text)
 
 
 def _without_suffix(path: str) -> str:
@@ -196,48 +124,6 @@ def _is_source(layout: Layout, path: str) -> bool:
 def _is_subfolder(layout: Layout, folder: str) -> bool:
     """Tell whether a folder lies within a folder of sources, as `raw/issues` does."""
     return bool(folder) and layout.is_raw(paths.child(paths.parent(folder), "a.md"))
-
-
-def _unnamed_in_text(
-    workspace: Workspace, sources: list[str], pages: list[str], bulk_folders: set[str]
-) -> list[str]:
-    """Return the sources that the text of no page names in any of their `_spellings`."""
-    page_names = {casefold_nfc(paths.name(page)) for page in pages}
-    spellings = {path: set(_spellings(path, page_names, bulk_folders)) for path in sources}
-    text = "\n".join(casefold_nfc(unquote(workspace.text(page).decode())) for page in pages)
-    found = _found_in(text, set().union(*spellings.values()))
-    return [path for path in sources if found.isdisjoint(spellings[path])]
-
-
-def _spellings(source: str, page_names: set[str], bulk_folders: set[str]) -> Iterator[str]:
-    """Yield the ways to name a source in text: `raw/gas.md`, `gas.md` and, in bulk, `raw/a/`.
-
-    Its name alone will not do if a page has that name too.
-    """
-    name, folder = casefold_nfc(paths.name(source)), paths.parent(source)
-    yield f"{casefold_nfc(paths.name(folder))}/{name}"
-    if name not in page_names:
-        yield name
-    if folder in bulk_folders:
-        yield casefold_nfc("/".join(folder.split("/")[-2:])) + "/"
-
-
-def _found_in(text: str, names: set[str]) -> set[str]:
-    """Return the `names` that stand in a text, in one pass however many they are.
-
-    It looks back from each place where one may end: a suffix, or a slash that ends a path.
-    """
-    lengths_by_ending = defaultdict(set)
-    for name in names:
-        lengths_by_ending[paths.name(name).rpartition(".")[2]].add(len(name))
-    found = set()
-    for ending in re.finditer(_PATH_ENDING, text):
-        for length in lengths_by_ending.get(ending["suffix"] or "", ()):
-            start = ending.end() - length
-            name = text[start : ending.end()]
-            if name in names and not re.match(r"[\w-]", text[start - 1 : start]):
-                found.add(name)
-    return found
 
 
 def _clipped_from(top: str, source: str) -> set[str]:

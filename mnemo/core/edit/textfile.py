@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from mnemo.core.model.errors import MnemoError, UnreadableError
 from mnemo.core.model.refs import Splice
+from mnemo.core.model.similarity import kept_runs
 from mnemo.core.model.text import Lines, decode, encode_like, normalise
 
 
@@ -84,19 +86,31 @@ def applied_within(text: bytes, start: int, end: int, splices: Iterable[Splice])
 def rewritten(data: bytes | None, text: str, path: str) -> bytes:
     """Encode `text` as the new content of a file that now holds `data`, or is absent if None.
 
-    The file keeps its encoding and line ends, and the very bytes of its unchanged start and end.
+    The file keeps its encoding and line ends, and the very bytes of all that does not change.
     """
     # Strictly, since `text` cannot hold a byte that is not UTF-8, which would be lost.
     normalised = text_of(data, path, strict=True)
     # A new file, or one that is UTF-8 with LF already, has nothing to preserve.
     if not data or data == normalised:
         return text.encode()
-    old_text = normalised.decode()
-    head, tail = shared_ends(old_text, text)
-    start = len(old_text[:head].encode())
-    end = len(old_text[: len(old_text) - tail].encode())
-    changed_part = text[head : len(text) - tail]
-    return with_splices_in_own_encoding(data, [Splice(start, end, changed_part)], path)
+    splices = list(_splices_of_changed_lines(normalised, text.encode()))
+    return with_splices_in_own_encoding(data, splices, path)
+
+
+def _splices_of_changed_lines(old: bytes, new: bytes) -> Iterator[Splice]:
+    """Yield a splice for each stretch of lines that differs, less what it starts and ends with."""
+    old_lines, new_lines = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    offsets = [0, *accumulate(map(len, old_lines))]
+    old_done = new_done = 0
+    for run in kept_runs(old_lines, new_lines):
+        was = old[offsets[old_done] : offsets[run.old_start]].decode()
+        now = b"".join(new_lines[new_done : run.new_start]).decode()
+        if was != now:
+            head, tail = shared_ends(was, now)
+            start = offsets[old_done] + len(was[:head].encode())
+            end = offsets[old_done] + len(was[: len(was) - tail].encode())
+            yield Splice(start, end, now[head : len(now) - tail])
+        old_done, new_done = run.old_end, run.new_end
 
 
 def with_final_newline(text: str) -> str:

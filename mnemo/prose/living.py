@@ -38,6 +38,7 @@ _RECORD_OR_TOPIC = (
 )
 # `2026-05-04` or `20260504`.
 _DATED = r"(?<![0-9])20[0-9]{2}-?[01][0-9]-?[0-3][0-9]"
+_MONTH = r"(?<![0-9])20[0-9]{2}[-_](?:0[1-9]|1[0-2])(?![0-9])"
 # spec-kit keeps the plan of each feature, long after it is built: `specs/001-login/`.
 _FEATURE_PLAN = r"(?:\A|(?<!openspec)/)specs?/(?:[0-9]+-|[^/]+/(?:spec|tasks)\.md)"
 # Workflows, manifests and agents' settings, whose values are paths that some tool will open.
@@ -60,6 +61,11 @@ def is_agent_file(path: str) -> bool:
 def is_dated(path: str) -> bool:
     """Return whether a file's name or folder has a day, as `lint-2026-05-04.md` does."""
     return bool(re.search(_DATED, path))
+
+
+def is_dated_record(path: str) -> bool:
+    """Return whether a note's name or folder has a day or a month: `status_2026-07.md`."""
+    return is_dated(path) or bool(re.search(_MONTH, path))
 
 
 def mention_language(path: str) -> str:

@@ -10,7 +10,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import outbound
 from mnemo.features.links.anchors import page_of
-from mnemo.prose.living import is_agent_file, is_dated
+from mnemo.prose.living import is_agent_file, is_dated_record
 
 # The kinds of node that belong to no feature.
 MISSING, DOC, CODE, FILE = "missing", "doc", "code", "file"
@@ -77,7 +77,7 @@ def _default_node(workspace: Workspace, path: str) -> Node:
     is_doc = Role.LINKS in roles
     is_history = Role.RELEASES in roles or Role.DIGEST in roles
     if is_doc or is_history:
-        is_topical = not is_history and not is_dated(workspace.show(path))
+        is_topical = not is_history and not is_dated_record(workspace.show(path))
         wants_link = is_doc and not _is_found_without_a_link(workspace, path)
         return Node(DOC, wants_link=wants_link, is_topical=is_topical)
     if Role.CODE in roles:
@@ -92,7 +92,7 @@ def _is_found_without_a_link(workspace: Workspace, path: str) -> bool:
     in a hidden folder such as `.github`.
     """
     shown = workspace.show(path)
-    if is_dated(shown) or is_agent_file(shown):
+    if is_dated_record(shown) or is_agent_file(shown):
         return True
     return is_readme(path) or "/" not in shown or shown.startswith(".")
 

@@ -18,6 +18,8 @@ MISSPELT_SECTION_ID = 0.75
 MISSPELT_FILE_NAME = 0.8
 MISSPELT_NOTE_NAME = 0.85
 MISSPELT_PROGRAM_NAME = 0.7
+# To take a link to a missing page for a link to one that is there.
+RESPELT_PAGE_NAME = 0.9
 # To warn that two notes may be about one thing.
 NEAR_DUPLICATE_TITLE = 0.85
 

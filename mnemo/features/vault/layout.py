@@ -11,7 +11,7 @@ from mnemo.core.snapshot.tree import Snapshot
 from mnemo.features.vault import attachment
 from mnemo.features.vault.obsidian_settings import read_app_settings
 from mnemo.features.vault.settings import NoteType, Vault
-from mnemo.prose.living import is_agent_file, is_dated
+from mnemo.prose.living import is_agent_file, is_dated_record
 
 # Attachments that are read as text: `export.csv`, `.env.local`, `id_rsa`.
 _TEXT_FILE = re.compile(
@@ -167,7 +167,7 @@ class Layout:
         """
         if self.is_entry_point(path) or self.is_log(path) or self.is_archived(path):
             return False
-        return not is_dated(self.relative(path)) and not is_agent_file(path)
+        return not is_dated_record(self.relative(path)) and not is_agent_file(path)
 
     def is_index(self, path: str) -> bool:
         """Return whether `vault.index` names `path` as the page that lists all the others."""

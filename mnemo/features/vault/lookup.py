@@ -86,7 +86,7 @@ class VaultLookup(Lookup):
             roots=(*upkeep.roots, layout.root),
             has_topic_folders=not layout.settings.index,
             stale_days=layout.settings.stale_days,
-            wanted=wanted_pages(workspace, gate.top),
+            wanted=wanted_pages(gate, workspace),
             synthesis_tags=signals.synthesis_tags(workspace),
             uncompiled_days=signals.uncompiled_days(workspace),
             waiting_sources=waiting_sources(gate, workspace),

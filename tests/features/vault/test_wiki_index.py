@@ -142,6 +142,29 @@ def test_one_list_of_all_folders_takes_a_new_one(repo):
     assert refreshed(repo, "- [[a]]\n- [[b]]\n- [[c]]\n", pages).endswith("[[c]]\n- [[d]]\n")
 
 
+def test_a_page_goes_with_those_whose_names_start_alike(repo):
+    pages = dict.fromkeys(("ash.md", "clay.md", "source-a.md"), "") | {
+        "source-b.md": "[[ash]] [[clay]]"
+    }
+    index = "## Read\n- [[source-a]]\n{}## Ideas\n- [[ash]]\n- [[clay]]\n"
+    assert refreshed(repo, index.format(""), pages) == index.format("- [[source-b]]\n")
+
+
+def test_a_subfolder_goes_under_its_parent_s_heading(repo):
+    index = "## C\n\n- [[glaze]]\n{}\n## Notes\n"
+    pages = {"c/glaze.md": "", "c/wet/slip.md": ""}
+    assert refreshed(repo, index.format(""), pages) == index.format("\n- [[slip]]\n")
+
+
+def test_mixed_line_ends_between_new_rows_stay(repo):
+    pages = dict.fromkeys(("a/a.md", "a/a2.md", "b/b.md", "b/b2.md"), "")
+    repo.commit(WIKI | pages | {"index.md": b"## A\r\n- [[a]]\r\n\n## B\n- [[b]]\r\n\r\n"})
+    repo.ok("vault", "refresh", "--apply")
+    assert (repo.root / "index.md").read_bytes() == (
+        b"## A\r\n- [[a]]\r\n- [[a2]]\r\n\n## B\n- [[b]]\r\n- [[b2]]\r\n\r\n"
+    )
+
+
 def test_an_index_by_letters(repo):
     pages = dict.fromkeys(("ash.md", "gas.md", "glaze.md", "kiln.md", "iron.md"), "")
     assert refreshed(repo, "# I\n\n## G\n\n- [[gas]]\n\n## K\n\n- [[kiln]]\n", pages) == (
@@ -172,6 +195,8 @@ def test_a_table_with_no_column_of_prose_gets_no_summary(repo):
     "files",
     [
         {"index.md": "- [All](c/)\n"},
+        {"index.md": "- [[glaze]]\n- [[slip]]\n- [[a-gas-kiln]]\n", "c/gas-kiln.md": ""},
+        {"index.md": "- [[glaze]]\n- [[slip]]\n- [[porcelaine]]\n", "c/porcelain.md": ""},
         {"index.md": "- [[glaze]]\n- [[slip]]\n", "d/slip.md": ""},
         {"index.md": "- `c/glaze.md`\n- `c/slip.md`\n"},
         {"index.md": "```dataview\nLIST\n```\n"},

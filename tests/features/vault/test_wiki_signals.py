@@ -147,6 +147,28 @@ def test_a_page_that_a_broken_link_means_is_no_orphan(repo):
     assert graph(repo.commit(WIKI | PAGES | files))["orphans"] == ["glaze.md"]
 
 
+def test_a_source_is_named_in_plain_punctuation_and_its_copy_is_done_too(repo):
+    raw = dict.fromkeys(("On “Ash” – A.md", "On “Ash” – A (1).md", "B 1.md"), "x")
+    assert waiting(repo.commit(WIKI | in_folder("raw", raw) | {"p.md": 'On "Ash" - A.md'})) == [
+        "raw/B 1.md"
+    ]
+
+
+def test_a_path_in_front_matter_is_as_good_as_a_link(repo):
+    files = {
+        "ash.md": front(see=["wiki/slip.md"]),
+        "slip.md": front(related=["ash"], tags=["glaze"]),
+    }
+    assert graph(repo.commit(WIKI | PAGES | files))["orphans"] == ["glaze.md"]
+
+
+def test_a_deleted_or_nearly_named_page_is_not_wanted(repo):
+    repo.commit(WIKI | dict.fromkeys(("old.md", "linux-device-driver.md", "builds-itself.md"), "x"))
+    names = ("old", "device-driver", "builds-its-self", "my-builds-itself", "run_2026_04_23", "Ash")
+    repo.commit({"old.md": None, "a.md": " ".join(f"[[{name}]]" for name in names)})
+    assert [wanted["page"] for wanted in graph(repo)["signals"]["wanted"]] == ["Ash"]
+
+
 def test_a_log_names_a_source_by_its_number(repo):
     files = {"raw/2605.10938.txt": "x", "log.md": "2026-05-01 Read arXiv 2605.10938 today"}
     assert waiting(repo.commit(WIKI | files)) == []

@@ -14,12 +14,13 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.roles import Role
+from mnemo.core.model.similarity import RESPELT_PAGE_NAME, most_alike
 from mnemo.features.vault import links
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.notefile import NoteFile, NoteSection
-from mnemo.features.vault.wiki.listed_sources import loose_name
+from mnemo.features.vault.wiki.listed_sources import loose_name, trimmed_names
 from mnemo.features.vault.wiki.pages import is_page
-from mnemo.prose.living import is_agent_file, is_dated
+from mnemo.prose.living import is_agent_file, is_dated_record
 
 _ByFolder = defaultdict[str, list[str]]
 # A folder that holds this share of the listed pages holds the wiki.
@@ -176,7 +177,7 @@ class Catalogue:
                 continue
             if is_page(workspace, path):
                 pages[paths.parent(path)].append(path)
-            elif is_dated(layout.relative(path)) and not layout.is_archived(path):
+            elif is_dated_record(layout.relative(path)) and not layout.is_archived(path):
                 records[paths.parent(path)].append(path)
         return pages, records
 
@@ -200,8 +201,21 @@ class Catalogue:
         ]
         if not missing:
             return []
-        in_code = self._names_in_code()
-        return sorted(path for path in missing if loose_name(path) not in in_code)
+        unlinked = self._names_in_code() | self._misspelt_among(set(map(loose_name, missing)))
+        return sorted(path for path in missing if loose_name(path) not in unlinked)
+
+    def _misspelt_among(self, names: set[str]) -> set[str]:
+        """Return the loose names that the index's broken links seem to mean."""
+        meant = set()
+        candidates = sorted(names)
+        for link in links.links_in(self.workspace, self.path):
+            address, _ = links.split_target(link)
+            if links.resolve(self.workspace, self.path, address) is None:
+                meant |= trimmed_names(address)
+                meant.update(
+                    most_alike(loose_name(address), candidates, RESPELT_PAGE_NAME, limit=1)
+                )
+        return meant
 
     def _folders_with_rows(self) -> set[str]:
         """Return the wiki's folders, less those that a program or a single link lists."""

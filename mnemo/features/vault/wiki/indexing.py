@@ -143,7 +143,9 @@ class _Additions:
         model = max(
             self._groups, key=lambda group: (not group.is_table, len(group.rows)), default=None
         )
-        if section := catalogue.heading_for(folder):
+        # A subfolder with no heading of its own goes under that of the folder above it.
+        above = [other for other in paths.ancestors(folder) if len(other) > len(catalogue.home)]
+        if section := next(filter(None, map(catalogue.heading_for, (folder, *above))), None):
             self._add_section(catalogue.path, section.own_end, [], model, pages)
         elif model and len(self._groups) == 1 and _folders_in(model) > _MAX_FOLDERS_OF_A_KIND:
             self._add_to_group(model, pages)

@@ -11,6 +11,7 @@ from mnemo.features.vault.layout import casefold_nfc
 from mnemo.formats.obsidian.wikilinks import split_wikilink
 
 _SUFFIXES = r"(?:\.[a-z][a-z0-9]{1,4})+\Z"
+_MIN_NAME_WORDS = 2
 _URL_START = ("http://", "https://")
 
 
@@ -19,6 +20,17 @@ def loose_name(path: str) -> str:
     name = re.sub(_SUFFIXES, "", casefold_nfc(paths.name(path)))
     # The signs tell `C++` and `C#` from `C`.
     return re.sub(r"[^\w+#]|_", "", name)
+
+
+def trimmed_names(path: str) -> set[str]:
+    """Return a name less its first word, and less its last, as loose names.
+
+    What is left of a name of two words is too likely to be another topic.
+    """
+    words = re.split(r"[-_ ]+", paths.name(path).removesuffix(".md"))
+    if len(words) <= _MIN_NAME_WORDS:
+        return set()
+    return {loose_name("-".join(words[1:])), loose_name("-".join(words[:-1]))}
 
 
 def urls_in(values: tuple[str, ...]) -> set[str]:

@@ -31,6 +31,11 @@ def _linkers_by_loose_name(workspace: Workspace, _path: str) -> dict[str, list[s
         if page not in catalogue.listings and not layout.is_log(page):
             for link in links.links_in(workspace, page):
                 by_address[links.split_target(link)[0]].append(page)
+            # Some wikis list related pages by their paths, with no brackets.
+            for field in workspace.front_matter(page).fields:
+                for value in field.values:
+                    if field.key == "related" or value.endswith(".md"):
+                        by_address[value].append(page)
     by_name: defaultdict[str, list[str]] = defaultdict(list)
     for address, pages in by_address.items():
         by_name[loose_name(address.rpartition(":")[2])] += pages

@@ -6,7 +6,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.features.vault.scope import vault_of
-from mnemo.prose.living import is_dated
+from mnemo.prose.living import is_dated_record
 
 _HISTORY_ROLES = (Role.DIGEST, Role.RELEASES)
 
@@ -24,7 +24,7 @@ def is_page(workspace: Workspace, path: str) -> bool:
     """Tell whether a note is a topic's page, or the summary of a source, which may be dated."""
     if is_topic_page(workspace, path):
         return True
-    is_dated_note = Role.CURATED in workspace.roles(path) and is_dated(paths.name(path))
+    is_dated_note = Role.CURATED in workspace.roles(path) and is_dated_record(paths.name(path))
     is_archived = vault_of(workspace.scope).is_archived(path)
     return is_dated_note and not is_archived and sums_up_a_source(workspace, path)
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
 from mnemo.features.vault import links
 from mnemo.features.vault.wiki.groups import Group
 
@@ -43,8 +44,14 @@ class Placer:
 
     def _fields_of(self, page: str) -> list[str]:
         front = self._workspace.front_matter(page)
-        return [front.text(field) for field in _SORTING_FIELDS]
+        # A flat wiki may tell its kinds of page by a first word, as in `source-gas-kiln`.
+        first_word = paths.stem(page).partition("-")[0]
+        return [*map(front.text, _SORTING_FIELDS), first_word]
 
     def _typical_fields(self, group: Group) -> list[str]:
-        columns = zip(*(self._fields_of(row.page) for row in group.rows), strict=True)
-        return [Counter(values).most_common(1)[0][0] for values in columns]
+        """Return, for each of `_fields_of`, the value that most of a group's pages have, or ""."""
+        typical = []
+        for values in zip(*(self._fields_of(row.page) for row in group.rows), strict=True):
+            value, count = Counter(values).most_common(1)[0]
+            typical.append(value if count > len(values) / 2 else "")
+        return typical

@@ -9,6 +9,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.features.vault.layout import casefold_nfc
 
+_TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
 _PATH_ENDING = r"\.(?P<suffix>[a-z0-9]+)|/(?![\w.-])"
 
 
@@ -16,11 +17,17 @@ def unnamed_in_text(
     workspace: Workspace, sources: list[str], pages: list[str], bulk_folders: set[str]
 ) -> list[str]:
     """Return the sources that the text of no page names in any of their `_spellings`."""
-    page_names = {casefold_nfc(paths.name(page)) for page in pages}
+    page_names = {_plain(paths.name(page)) for page in pages}
     spellings = {path: set(_spellings(path, page_names, bulk_folders)) for path in sources}
-    text = "\n".join(casefold_nfc(unquote(workspace.text(page).decode())) for page in pages)
+    text = "\n".join(_plain(unquote(workspace.text(page).decode())) for page in pages)
     found = _found_in(text, set().union(*spellings.values()))
     return [path for path in sources if found.isdisjoint(spellings[path])]
+
+
+def _plain(text: str) -> str:
+    """Return a text in lower case, with the quotes and dashes that a keyboard has."""
+    text = casefold_nfc(text)
+    return text if text.isascii() else text.translate(_TYPOGRAPHY)
 
 
 def _spellings(source: str, page_names: set[str], bulk_folders: set[str]) -> Iterator[str]:
@@ -28,12 +35,12 @@ def _spellings(source: str, page_names: set[str], bulk_folders: set[str]) -> Ite
 
     Its name alone will not do if a page has that name too.
     """
-    name, folder = casefold_nfc(paths.name(source)), paths.parent(source)
-    yield f"{casefold_nfc(paths.name(folder))}/{name}"
+    name, folder = _plain(paths.name(source)), paths.parent(source)
+    yield f"{_plain(paths.name(folder))}/{name}"
     if name not in page_names:
         yield name
     if folder in bulk_folders:
-        yield casefold_nfc("/".join(folder.split("/")[-2:])) + "/"
+        yield _plain("/".join(folder.split("/")[-2:])) + "/"
 
 
 def _found_in(text: str, names: set[str]) -> set[str]:

@@ -1,6 +1,7 @@
 """The raw sources that no page names, and which so wait to be compiled."""
 
 import os
+import re
 from collections import Counter
 from mimetypes import guess_type
 
@@ -30,6 +31,7 @@ from mnemo.features.vault.wiki.summaries import (
 from mnemo.formats.markdown.frontmatter import parse_front_matter
 
 _FRONT_MATTER_BYTES = 4096
+_COPY_NUMBER = r"(?: \(?[1-9]\)?)+\Z"
 _MIN_BULK = 1000
 _BULK_SHARE = 0.9
 
@@ -60,9 +62,9 @@ def waiting_sources(gate: Gate, workspace: Workspace) -> list[str]:
     if waiting:
         urls = listed.urls | urls_that_summaries_open_with(workspace, pages)
         waiting = [path for path in waiting if urls.isdisjoint(_clipped_from(top, path))]
-    # `paper.pdf` is done if its text, `paper.md`, is.
+    # `paper.pdf` is done if its text, `paper.md`, is, and so is a second copy, `paper (1).md`.
     done = {_without_suffix(path) for path in set(sources).difference(waiting)}
-    waiting = [path for path in waiting if _without_suffix(path) not in done]
+    waiting = [path for path in waiting if done.isdisjoint(_twins_of(path))]
     if not waiting or gate.repository is None or gate.repository.head is None:
         return waiting
     summaries = summaries_of_no_known_source(workspace, pages, sources)
@@ -87,6 +89,11 @@ def _bulk_folders(layout: Layout, sources: list[str], unnamed: list[str]) -> set
         if count >= max(_MIN_BULK, _BULK_SHARE * sizes[folder]) and _is_subfolder(layout, folder):
             bulk.add(folder)
     return bulk
+
+
+def _twins_of(source: str) -> tuple[str, str]:
+    """Return a source's path without its suffix, and then also without the number of a copy."""
+    return _without_suffix(source), re.sub(_COPY_NUMBER, "", _without_suffix(source))
 
 
 def _without_suffix(path: str) -> str:

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model import paths
 from mnemo.core.snapshot.repository import Repository
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.wiki.listed_sources import (
     listed_sources,
     loose_name,
+    trimmed_names,
     urls_in,
 )
 from mnemo.features.vault.wiki.pages import sums_up_a_source, title_of
 
-_MIN_NAME_WORDS = 2
 # `2605.10938` or `gas-kiln-design`, but not the end of a path.
 _IDENTIFIER = r"(?<![\w./-])(?:[0-9]{4,}\.[0-9]{4,}(?:v[0-9]+)?|\w+(?:-\w+){2,})"
 _OPENING_BYTES = 1500
@@ -33,9 +32,7 @@ def names_of_compiled_sources(workspace: Workspace, pages: list[str]) -> Iterato
         if sums_up_a_source(workspace, page):
             yield page
             yield title_of(workspace, page).replace("/", " ")
-            words = paths.stem(page).split("-")
-            if len(words) > _MIN_NAME_WORDS:
-                yield from ("-".join(words[1:]), "-".join(words[:-1]))
+            yield from trimmed_names(page)
         elif layout.is_log(page):
             text = workspace.text(page).decode()
             yield from (cell.replace("/", " ") for cell in re.findall(r"(?<=\|)[^|\n]+", text))
@@ -75,6 +72,8 @@ def added_with_summaries(
     options = (
         "-z",
         "--diff-filter=A",
+        # To find an edited file's new name, git would have to read or fetch old blobs.
+        "-M100%",
         "--name-only",
         "--no-relative",
         "--min-parents=1",

@@ -6,27 +6,28 @@ from collections import defaultdict
 from collections.abc import Iterator
 from mimetypes import guess_type
 
+from mnemo.core.engine.gate import Gate
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import WIKILINK
 from mnemo.core.model.roles import Role
+from mnemo.core.model.similarity import RESPELT_PAGE_NAME, most_alike
 from mnemo.features.vault import links
 from mnemo.features.vault.layout import Layout
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.wiki.catalogue import is_in_wiki
-from mnemo.features.vault.wiki.listed_sources import listed_sources, loose_name
+from mnemo.features.vault.wiki.listed_sources import listed_sources, loose_name, trimmed_names
 from mnemo.features.vault.wiki.pages import is_page, is_topic_page, sums_up_a_source, title_of
-from mnemo.prose.living import is_agent_file, is_dated
+from mnemo.prose.living import is_agent_file, is_dated_record
 
 # A wiki with many missing pages is told only of those that it wants most.
 _MAX_WANTED = 25
 
 
-def wanted_pages(workspace: Workspace, top: str) -> dict[str, list[str]]:
+def wanted_pages(gate: Gate, workspace: Workspace) -> dict[str, list[str]]:
     """Map the most wanted pages, each by its first spelling, to the pages that link to it.
 
-    A link that gives another name for a page, or that cites a source, wants no new page. `top` is
-    the repository's place on disk, where files that git ignores are sought.
+    A link that gives another name for a page, or that cites a source, wants no new page.
     """
     spellings: dict[str, str] = {}
     linkers: defaultdict[str, dict[str, None]] = defaultdict(dict)
@@ -40,11 +41,27 @@ def wanted_pages(workspace: Workspace, top: str) -> dict[str, list[str]]:
             cited.add(name)
     if not linkers:
         return {}
-    taken = _names_in_use(workspace, top) | cited
-    wanted = list(linkers.keys() - taken - _beginnings_of_names(workspace))
-    wanted = [name for name in wanted if taken.isdisjoint(_shorter_names(spellings[name]))]
-    wanted.sort(key=lambda name: (-len(linkers[name]), name))
-    return {spellings[name]: list(linkers[name]) for name in wanted[:_MAX_WANTED]}
+    taken = _names_in_use(workspace, gate.top) | cited
+    candidates = linkers.keys() - taken - _shortened_names(workspace) - _deleted_names(gate)
+    known = sorted(taken)
+    wanted = {}
+    for name in sorted(candidates, key=lambda name: (-len(linkers[name]), name)):
+        spelling = spellings[name]
+        is_longer_name = not taken.isdisjoint((*_shorter_names(spelling), *trimmed_names(spelling)))
+        if not is_longer_name and not most_alike(name, known, RESPELT_PAGE_NAME, limit=1):
+            wanted[spelling] = list(linkers[name])
+        if len(wanted) == _MAX_WANTED:
+            break
+    return wanted
+
+
+def _deleted_names(gate: Gate) -> set[str]:
+    """Return the names of the notes that were deleted or renamed, and so are not wanted."""
+    if gate.repository is None or gate.repository.head is None:
+        return set()
+    options = ("-z", "--diff-filter=D", "--no-renames", "--name-only", "--format=")
+    deleted = gate.repository.git.records("log", *options)
+    return {loose_name(path.strip()) for path in deleted if path.endswith(".md")}
 
 
 def _links_to_missing_pages(workspace: Workspace) -> Iterator[tuple[str, str, str]]:
@@ -78,7 +95,7 @@ def _names_a_topic(layout: Layout, source: str, address: str) -> bool:
         is_other_file
         or is_agent_file(address)
         or address.endswith("/")
-        or is_dated(address)
+        or is_dated_record(address)
         or layout.is_periodic(address)
     ):
         return False
@@ -89,7 +106,7 @@ def _names_a_topic(layout: Layout, source: str, address: str) -> bool:
 
 
 def _names_in_use(workspace: Workspace, top: str) -> set[str]:
-    """Return the loose name of each file in the vault, and of each title and alias."""
+    """Return the loose name of each title, alias and file, even one that git ignores."""
     names = set(workspace.snapshot.walk())
     for _, subfolders, files in os.walk(os.path.join(top, vault_of(workspace.scope).top)):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
@@ -100,10 +117,10 @@ def _names_in_use(workspace: Workspace, top: str) -> set[str]:
     return set(map(loose_name, names))
 
 
-def _beginnings_of_names(workspace: Workspace) -> set[str]:
+def _shortened_names(workspace: Workspace) -> set[str]:
     """Return what a link may shorten a page's name to: `mcp` for `mcp-model-context-protocol`."""
-    beginnings: set[str] = set()
+    names: set[str] = set()
     for page in workspace.files_with(Role.CURATED):
         if is_topic_page(workspace, page) and not sums_up_a_source(workspace, page):
-            beginnings.update(_shorter_names(paths.stem(page), min_words=1))
-    return beginnings
+            names.update(_shorter_names(paths.stem(page), min_words=1), trimmed_names(page))
+    return names

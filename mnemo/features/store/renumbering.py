@@ -18,6 +18,7 @@ from mnemo.features.ledger.names import ENTRY_IDS
 from mnemo.features.ledger.settings import Ledgers
 from mnemo.features.store.loading import ENTRIES, Json
 from mnemo.features.store.merge import merged_store
+from mnemo.features.store.publishable import half_hash
 from mnemo.features.store.redacting.rows import retarget_rows
 from mnemo.features.store.scope import store_files
 from mnemo.features.store.storefile import dump_store, parse_store, refresh_page
@@ -152,8 +153,9 @@ def _renumber_records(
 ) -> int:
     """Re-key the store's entries from the id `old` to `new`, and return how many were changed.
 
-    `tables` has the entries of each version of the store, and is changed in place. An entry that
-    is the same in `keeper`, usually the default branch, keeps its id. Override rows follow.
+    `tables` has the entries of each version of the store, and is changed in place. An entry whose
+    frozen text is the same in `keeper`, usually the default branch, keeps its id, even if it has
+    been redacted since. Override rows follow.
     """
     workspace = draft.workspace
     path = store_files(workspace.scope).store
@@ -161,7 +163,7 @@ def _renumber_records(
     count = 0
     for table in tables:
         for key in _keys_with_id(table, old, workspace.inputs.of(Ledgers).entry_prefix):
-            if table[key] != kept_entries.get(key):
+            if key not in kept_entries or half_hash(table[key]) != half_hash(kept_entries[key]):
                 new_key = new + key.removeprefix(old)
                 table[new_key] = table.pop(key)
                 retarget_rows(draft, key, new_key, table[new_key], kept_entries.get(key, {}))

@@ -159,3 +159,10 @@ def test_a_row_follows_its_renumbered_entry(ledger):
     assert targets == [("Pay Nolan", "Round 3"), ("Call Nolan", "Round 4")]
     assert ledger.read(TOML).startswith(main_config)
     assert "publishable-diverged" not in {each["rule"] for each in ledger.check().passes().all}
+
+
+def test_redacting_an_entry_does_not_make_it_new_enough_to_renumber(ledger):
+    ledger.ok("append-changelog-entry", "--entry-id", "Round 3", "--decision", "Pay Nolan")
+    ledger.commit().git("switch", "-qc", "side")
+    ledger.ok("redact-term", "--pattern", "Nolan", "--replacement", "X", "--reason", "A name")
+    assert "not one new entry" in ledger.commit().fails(1, "renumber-entry", "3", "4")

@@ -27,6 +27,8 @@ _SENTENCE = r"\S(?:[^.!?]|[.!?](?=\S))*+[.!?]?"
 _WORD = r"\w+(?:[.'-]\w+)*"
 # `X, not Y` and `(no Y)` deny no subject's verb.
 _CONTRAST = r"(?:\A|[^\w\s]|\band)\s*(?:no|not|never)\b"
+# "series no 972", or the "Grant No." of "Grant No. 7", which is only taken for a sentence.
+_NO_AS_NUMBER = r"\bno(?:\.?\Z| [0-9])"
 _INFLECTION = r"(?<=\w\w)(?:ies|es|ed|e|y|(?<!s)s)$"
 
 
@@ -72,8 +74,7 @@ def _claims(block: Block) -> Iterator[Claim]:
         # A sentence with a word such as "it" or "if" cannot be judged by itself.
         if len(words) <= _MIN_TERMS or not _CONTEXT_DEPENDENT_WORDS.isdisjoint(words):
             continue
-        # The `No.` of "Grant No. 7" ends what is only taken for a sentence.
-        if words[-1] in _NEGATIONS:
+        if re.search(_NO_AS_NUMBER, text):
             continue
         negations = [word for word in words if word in _NEGATIONS]
         # With two negations, or a contrast such as "gas, not wood", it is unclear what is denied.

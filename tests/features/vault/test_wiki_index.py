@@ -165,6 +165,24 @@ def test_mixed_line_ends_between_new_rows_stay(repo):
     )
 
 
+def test_a_new_section_comes_after_the_rows_of_the_last(repo):
+    pages = dict.fromkeys(("a/new.md", "q/old.md", "q/why.md"), "")
+    assert (
+        refreshed(repo, "## Q\n- [[old]]\n", pages)
+        == "## Q\n- [[old]]\n- [[why]]\n\n## A\n\n- [[new]]\n"
+    )
+
+
+def test_a_thorough_index_leaves_a_large_folder_out_on_purpose(repo):
+    listed = {f"c/{n}.md": "" for n in range(5)}
+    dumps = {f"papers/{n % 2}/p{n}.md": "" for n in range(21)} | {"_schema/tags.md": ""}
+    index = "".join(f"- [[{path}]]\n" for path in listed)
+    repo.commit(WIKI | listed | dumps | {"index.md": index, "people/ann.md": ""})
+    assert unindexed(repo) == ["people/ann.md"]
+    assert "little or none of _schema and 2 other" in repo.ok("vault", "status").out
+    assert len(json.loads(repo.ok("graph").out)["orphans"]) == 6
+
+
 def test_an_index_by_letters(repo):
     pages = dict.fromkeys(("ash.md", "gas.md", "glaze.md", "kiln.md", "iron.md"), "")
     assert refreshed(repo, "# I\n\n## G\n\n- [[gas]]\n\n## K\n\n- [[kiln]]\n", pages) == (

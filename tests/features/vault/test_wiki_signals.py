@@ -76,6 +76,20 @@ def test_a_new_summary_s_link_keeps_a_page_fresh(repo, monkeypatch):
     assert [note["path"] for note in graph(repo)["signals"]["stale_notes"]] == ["glaze.md"]
 
 
+def test_init_finds_a_log_and_sources_beside_the_wiki_s_folder(repo):
+    files = {"wiki/index.md": PAGES["index.md"], "log.md": PAGES["log.md"], "sources/a.md": "x"}
+    summaries = {f"summaries/{name}.md": "x" for name in "abc"}
+    page = front(**{name[-4]: name for name in summaries})
+    repo.commit(files | summaries | {"wiki/glaze.md": page}).ok("init")
+    vault = tomllib.loads(repo.read(TOML))["vault"]
+    assert (vault["root"], vault["index"], vault["sources"]) == (".", "wiki/index.md", ["sources"])
+
+
+def test_a_doc_outside_the_vault_may_name_a_source(repo):
+    files = {"wiki/a.md": "x", "raw/a.md": "x", "triage/t.md": "Passed over raw/a.md."}
+    assert waiting(repo.commit(config(extra='root = "wiki"\nsources = ["../raw"]') | files)) == []
+
+
 def test_init_takes_a_short_home_page_for_no_index(repo):
     notes = {f"{name}.md": "[[a]]" for name in "abcd"}
     repo.commit(notes | {"index.md": "- [[a]]\n"}).ok("init")
@@ -220,7 +234,7 @@ def test_wanted_pages_are_ranked_by_the_pages_that_link_to_them(repo):
 
 def test_a_link_that_needs_no_new_page_wants_none(repo):
     names = ("Wet Slip", "Engobe", "Liquid clay", "a.png", "raw/b", "2026-05-04 call", "private")
-    names += ("wet", "Wet slip recipes", "book#page=3", "paper", "concept:Ash", "AGENTS.md")
+    names += ("wet", "Wet slip recipes", "book#page=3", "paper", "concept:Ash", "...", "AGENTS.md")
     files = {
         "p.md": front(sources=["paper.pdf"], author="[[Ann]]") + "[Log in](/login)",
         "wet-slip.md": front(title="Liquid clay", aliases=["Engobe"]),

@@ -9,6 +9,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Outcome
 from mnemo.core.model.roles import Role
+from mnemo.core.model.wording import first_and_others
 from mnemo.features.digests.filing import is_draft_digest
 from mnemo.features.vault.presets.closeout import proposals, receipts
 from mnemo.features.vault.presets.mason import MEMORY_MASON
@@ -26,11 +27,25 @@ def vault_status(gate: Gate) -> Outcome:
     """Count and list what waits in the vault: captures, drafts, proposals, clips and the like."""
     with vault_gate(gate) as vault:
         pending = _pending_by_kind(vault)
+        remarks = vault.read(_folders_left_out)
     count = sum(map(len, pending.values()))
     lines = []
     for kind, items in pending.items():
         lines.append("\n  ".join([f"{kind}: {len(items)}", *items]))
-    return Outcome(f"pending_count: {count}", tuple(lines), {"pending_count": count, **pending})
+    data = {"pending_count": count, **pending}
+    return Outcome(f"pending_count: {count}", tuple(lines), data, remarks=remarks)
+
+
+def _folders_left_out(workspace: Workspace) -> tuple[str, ...]:
+    """Return a remark that names the folders whose notes are not taken for a wiki's pages."""
+    catalogue = catalogue_of(workspace)
+    if catalogue is None:
+        return ()
+    folders = [path for path in sorted(catalogue.left_out) if paths.is_within(path, catalogue.home)]
+    if not folders:
+        return ()
+    named = first_and_others([workspace.show(folder) for folder in folders], "folder")
+    return (f"The index lists little or none of {named}, so those notes are not counted.",)
 
 
 def _pending_by_kind(gate: Gate) -> dict[str, list[str]]:

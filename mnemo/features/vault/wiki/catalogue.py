@@ -31,6 +31,13 @@ _LINES_PER_LINK = 2
 _GENERATED_NOTE = rb"(?i)auto-?generated|automatically generated|do not edit|```(?:dataview|base)"
 _OPENING_BYTES = 600
 _SAMPLE_SIZE = 50
+# An index is thorough if it lists this share of some folder, and at least so many of its pages.
+_THOROUGH = 0.75
+_MIN_THOROUGH = 5
+# It then leaves out on purpose a folder that it lists less of than this, if more pages are
+# unlisted there than anybody would overlook.
+_SPARSE = 0.25
+_MAX_OVERLOOKED = 20
 
 
 class Catalogue:
@@ -126,7 +133,41 @@ class Catalogue:
         # Where the pages are in subfolders, the few notes above them are about the wiki itself.
         if listed[self.home] < (1 - _MOST) * len(self.pages):
             folders.discard(self.home)
+        folders -= self.left_out
         return {folder for folder in folders if paths.is_within(folder, self.home)}
+
+    @cached_property
+    def left_out(self) -> set[str]:
+        """The folders that the index seems to leave out on purpose, since it is thorough elsewhere.
+
+        They are those that it lists little of though they are large, and unlisted ones such as
+        `_schema`.
+        """
+        listed = self._listed_by_folder
+        unlisted, _ = self._unlisted
+        shares = {
+            folder: listed[folder] / (listed[folder] + len(unlisted.get(folder, ())))
+            for folder in (*listed, *unlisted)
+        }
+        if not any(
+            listed[folder] >= _MIN_THOROUGH and shares[folder] >= _THOROUGH for folder in listed
+        ):
+            return set()
+        # A folder's subfolders count with it, so that many small ones are one large one.
+        sparse = [folder for folder in unlisted if shares[folder] < _SPARSE]
+        sizes = Counter[str]()
+        for folder in sparse:
+            sizes[self._kind_of(folder)] += len(unlisted[folder])
+        left_out = set()
+        for folder in sparse:
+            is_set_apart = not listed[folder] and self._kind_of(folder).startswith("_")
+            if is_set_apart or sizes[self._kind_of(folder)] > _MAX_OVERLOOKED:
+                left_out.add(folder)
+        return left_out - self._linked_folders
+
+    def _kind_of(self, folder: str) -> str:
+        """Return the first folder below the wiki's own on the way to this one."""
+        return paths.relative(folder, self.home).partition("/")[0]
 
     def holds(self, path: str) -> bool:
         """Tell whether a file is one of the wiki's pages, or would be if it were a note."""

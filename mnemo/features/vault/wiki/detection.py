@@ -53,6 +53,8 @@ def find_wiki_parts(
             index = path
             break
     if index:
+        beside_index = _raw_folders(paths.parent(index), is_folder)
+        sources += [folder for folder in beside_index if folder not in sources]
         sources += _folders_of_clips(root, notes, skipped=sources)
     return WikiParts(
         index and paths.relative(index, root),
@@ -100,6 +102,8 @@ def _folders_of_clips(root: str, notes: Mapping[str, bytes], skipped: list[str])
         bodies = [re.sub(_FRONT_MATTER, b"", notes[path]) for path in files]
         linking = sum(bool(re.search(_LINK_TO_NOTE, body)) for body in bodies)
         if paths.child(root, top) in skipped or linking >= _MAX_LINKING_SHARE * len(files):
+            continue
+        if "summar" in top.lower():
             continue
         named = set(re.findall(rf"{re.escape(top)}/[^\n]*?\.md", all_front_matter))
         is_plainly_named = re.search(_SOURCE_WORD, top) and top.lower() != "sources"

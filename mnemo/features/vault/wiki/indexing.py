@@ -21,6 +21,7 @@ _MAX_GUESSED = 20
 # A list of more folders than this is for all of them.
 _MAX_FOLDERS_OF_A_KIND = 2
 _BLOCK_START = r"\s*(?:[-+#>|<%]|\*[ *]|[0-9]+[.)] |```|___)"
+_LinesToAdd = defaultdict[str, defaultdict[int, list[str]]]
 
 
 def refresh_index(plan: Plan) -> None:
@@ -36,11 +37,11 @@ def refresh_index(plan: Plan) -> None:
         groups = additions.groups_for(folder, len(pages))
         if not groups:
             additions.add_folder(folder, pages)
-        elif all(group.section and len(group.section.title) == 1 for group in groups):
+        elif all(map(_is_under_its_initial, groups)):
             additions.add_by_initial(groups, pages)
         else:
             additions.add_by_kind(groups, pages)
-    for path in additions.by_line:
+    for path in additions.changed_indexes():
         plan.write(path, additions.text_of(path))
 
 
@@ -56,9 +57,9 @@ class _Additions:
             self._lines[path] = NoteFile(path, workspace.text(path).decode()).lines or ["# Index"]
             self._groups += groups_in(workspace, path, catalogue.pages)
         # By index, the new lines to put before each line of it.
-        self.by_line: defaultdict[str, defaultdict[int, list[str]]] = defaultdict(
-            lambda: defaultdict(list)
-        )
+        self._rows: _LinesToAdd = defaultdict(lambda: defaultdict(list))
+        # The same for the sections with a new heading, which go after any rows at their line.
+        self._new_sections: _LinesToAdd = defaultdict(lambda: defaultdict(list))
         self._groups_by_folder: defaultdict[str, list[Group]] = defaultdict(list)
         for group in self._groups:
             rows_by_folder = defaultdict(list)
@@ -130,10 +131,10 @@ class _Additions:
             elif is_sorted:
                 position = bisect(names, _sort_key(page))
             if position == 0:
-                self.by_line[group.path][group.rows[0].line] += [row, *gap]
+                self._rows[group.path][group.rows[0].line] += [row, *gap]
             else:
                 end = _end_of_row(lines, group.rows[position - 1].line)
-                self.by_line[group.path][end] += [*gap, row]
+                self._rows[group.path][end] += [*gap, row]
 
     def add_folder(self, folder: str, pages: list[str]) -> None:
         """Add the first rows of a folder: under its heading, or else under a new one at the end."""
@@ -150,7 +151,8 @@ class _Additions:
         elif model and len(self._groups) == 1 and _folders_in(model) > _MAX_FOLDERS_OF_A_KIND:
             self._add_to_group(model, pages)
         else:
-            self._add_section(catalogue.path, len(lines), self._new_heading(folder), model, pages)
+            heading = self._new_heading(folder)
+            self._add_section(catalogue.path, len(lines), heading, model, pages)
 
     def _new_heading(self, folder: str) -> list[str]:
         """Return the lines that head a folder's rows, of which the only folder needs none."""
@@ -179,7 +181,8 @@ class _Additions:
             opening += self._lines[model.path][header : header + 2]
         rows = [form.write(self._catalogue.workspace, path, page) for page in pages]
         closing = [""] if lines[end:] and lines[end].strip() else []
-        self.by_line[path][end] += [*opening, *rows, *closing]
+        added = self._new_sections if heading else self._rows
+        added[path][end] += [*opening, *rows, *closing]
 
     def _form_of(self, group: Group) -> ListForm | TableForm:
         lines = self._lines[group.path]
@@ -188,14 +191,17 @@ class _Additions:
             return TableForm.of(lines[header_of(lines, group.rows[0].line)], rows, LinkForm())
         return ListForm.of(rows)
 
+    def changed_indexes(self) -> set[str]:
+        return {*self._rows, *self._new_sections}
+
     def text_of(self, path: str) -> str:
         """Return an index with its new lines."""
         lines = self._lines[path]
-        added = self.by_line[path]
-        merged = []
-        for number, line in enumerate(lines):
-            merged += [*added.get(number, ()), line]
-        merged += added.get(len(lines), ())
+        merged: list[str] = []
+        for number in range(len(lines) + 1):
+            merged += self._rows[path].get(number, ())
+            merged += self._new_sections[path].get(number, ())
+            merged += lines[number : number + 1]
         return "\n".join(merged) + "\n"
 
 
@@ -209,6 +215,12 @@ def _sort_key(page: str) -> str:
 
 def _initial(page: str) -> str:
     return _sort_key(page)[:1].upper()
+
+
+def _is_under_its_initial(group: Group) -> bool:
+    """Tell a heading of an alphabet from one that only has a short title, such as "R"."""
+    initials = {_initial(row.page) for row in group.rows}
+    return group.section is not None and group.section.title.upper() in initials
 
 
 def _indent_of(line: str) -> int:

@@ -93,7 +93,8 @@ class LinkForm(NamedTuple):
 
     def write(self, workspace: Workspace, index: str, page: str) -> str:
         """Return a link in this form from the note `index` to `page`."""
-        label = prose.label(title_of(workspace, page) if self.shows_title else paths.stem(page))
+        title = title_of(workspace, page).strip("* ")
+        label = prose.label(title if self.shows_title else paths.stem(page))
         if self.is_wikilink and links.is_safe_in_wikilink(page):
             address = self._wikilink_address(workspace, index, page) + self.suffix
             link = f"[[{address}|{label}]]" if self.shows_title else f"[[{address}]]"

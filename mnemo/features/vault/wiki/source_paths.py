@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
+from mnemo.core.model.roles import Role
 from mnemo.features.vault.layout import casefold_nfc
 
 _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
@@ -16,10 +17,12 @@ _PATH_ENDING = r"\.(?P<suffix>[a-z0-9]+)|/(?![\w.-])"
 def unnamed_in_text(
     workspace: Workspace, sources: list[str], pages: list[str], bulk_folders: set[str]
 ) -> list[str]:
-    """Return the sources that the text of no page names in any of their `_spellings`."""
+    """Return the sources that the text of no doc names in any of their `_spellings`."""
     page_names = {_plain(paths.name(page)) for page in pages}
     spellings = {path: set(_spellings(path, page_names, bulk_folders)) for path in sources}
-    text = "\n".join(_plain(unquote(workspace.text(page).decode())) for page in pages)
+    # Proposals and notes of triage may lie outside the vault.
+    docs = workspace.files_with(Role.CURATED, Role.LINKS)
+    text = "\n".join(_plain(unquote(workspace.text(doc).decode())) for doc in docs)
     found = _found_in(text, set().union(*spellings.values()))
     return [path for path in sources if found.isdisjoint(spellings[path])]
 

@@ -41,7 +41,8 @@ def wanted_pages(gate: Gate, workspace: Workspace) -> dict[str, list[str]]:
             cited.add(name)
     if not linkers:
         return {}
-    taken = _names_in_use(workspace, gate.top) | cited
+    # `[[...]]` has no name at all.
+    taken = _names_in_use(workspace, gate.top) | cited | {""}
     candidates = linkers.keys() - taken - _shortened_names(workspace) - _deleted_names(gate)
     known = sorted(taken)
     wanted = {}

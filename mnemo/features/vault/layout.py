@@ -163,11 +163,18 @@ class Layout:
         """Return whether a note is an orphan if nothing links to it.
 
         Readers start from an entry point, agents find their instructions by name, and a log or a
-        dated or archived record is looked up by its date.
+        dated or archived record is looked up by its date. A hidden folder belongs to a program.
         """
+        if "/." in f"/{self.relative(path)}":
+            return False
         if self.is_entry_point(path) or self.is_log(path) or self.is_archived(path):
             return False
         return not is_dated_record(self.relative(path)) and not is_agent_file(path)
+
+    @property
+    def is_wiki(self) -> bool:
+        """Whether the vault has a wiki's index, or its sources and its log."""
+        return bool(self.settings.index or (self.settings.sources and self.settings.logs))
 
     def is_index(self, path: str) -> bool:
         """Return whether `vault.index` names `path` as the page that lists all the others."""

@@ -75,7 +75,7 @@ class VaultLookup(Lookup):
         if node.wants_link and listed_sources(workspace).has(path):
             is_raw = Role.NOTE not in roles
             return node._replace(wants_link=False, is_record=node.is_record or is_raw)
-        if node.wants_link and catalogue and is_meant_by_a_link(workspace, path):
+        if node.wants_link and layout.is_wiki and is_meant_by_a_link(workspace, path):
             return node._replace(wants_link=False)
         return node
 
@@ -84,7 +84,7 @@ class VaultLookup(Lookup):
         layout = vault_of(workspace.scope)
         return upkeep._replace(
             roots=(*upkeep.roots, layout.root),
-            has_topic_folders=not layout.settings.index,
+            has_topic_folders=not layout.is_wiki,
             stale_days=layout.settings.stale_days,
             wanted=wanted_pages(gate, workspace),
             synthesis_tags=signals.synthesis_tags(workspace),

@@ -30,6 +30,7 @@ def unindexed(repo):
         ("- [Glaze](./c/glaze.md) - Glass.", "- [Liquid slip](./c/slip.md) - Clay in water."),
         ("- [glaze](c/glaze.md) (old)", "- [slip](c/slip.md) Clay in water."),
         ("- [[glaze]]", "- [[slip]]"),
+        ("[[glaze]] —— Glass.", "[[slip]] —— Clay in water."),
         ("7. [[glaze]]: Glass.", "8. [[slip]]: Clay in water."),
         ("- 🔥 [[glaze]] — Glass.", "- [[slip]] — Clay in water."),
         ("> [!note] Coats\n> - [[glaze]]", "> - [[slip]]"),
@@ -181,6 +182,30 @@ def test_a_thorough_index_leaves_a_large_folder_out_on_purpose(repo):
     assert unindexed(repo) == ["people/ann.md"]
     assert "little or none of _schema and 2 other" in repo.ok("vault", "status").out
     assert len(json.loads(repo.ok("graph").out)["orphans"]) == 6
+
+
+def test_rows_with_no_bullet_stay_in_alphabetical_order(repo):
+    pages = dict.fromkeys(("a.md", "b.md", "c.md", "d.md", "e.md"), "")
+    index = "[[a]] - A.\n[[c]] - C.\n[[d]] - D.\n[[e]] - E.\n"
+    assert refreshed(repo, index, pages) == index.replace("[[c]]", "[[b]]\n[[c]]")
+
+
+@pytest.mark.parametrize(
+    ("row", "new"),
+    [("- [[slip]]", "- [[slip.md.md]]"), ("- [slip](slip)", "- [slip.md](slip.md.md)")],
+)
+def test_a_row_opens_its_own_page_and_not_a_twin(repo, row, new):
+    pages = {"slip.md": "", "slip.md.md": ""}
+    assert refreshed(repo, f"{row}\n", pages) == f"{row}\n{new}\n"
+
+
+def test_a_row_that_would_be_no_link_is_not_written(repo):
+    index = "## C\n\n- [[glaze]]\n\n```\nnever closed\n"
+    repo.commit(WIKI | {"c/glaze.md": "", "people/ann.md": "", "index.md": index})
+    result = repo.mnemo("vault", "refresh", "--apply")
+    assert result.status == 2
+    assert "would not link to people/ann.md" in result.err
+    assert repo.read("index.md") == index
 
 
 def test_an_index_by_letters(repo):

@@ -252,3 +252,30 @@ def test_a_wiki_s_folders_are_not_thin(repo):
 def test_a_callout_in_a_dated_page_counts(repo):
     repo.commit(WIKI | {"s-2026-05-04.md": "> [!contradiction] Which fuel?"})
     assert graph(repo)["next_action"] == "reconcile"
+
+
+def test_init_finds_an_index_whose_rows_have_no_bullet(repo):
+    repo.commit(PAGES | {"index.md": "[[glaze]] — Glass.\n", "raw/a.md": "A"}).ok("init")
+    assert tomllib.loads(repo.read(TOML))["vault"]["index"] == "index.md"
+
+
+def test_a_wiki_with_no_index_has_no_thin_folders_and_counts_near_links(repo):
+    pages = {f"concepts/c{n}.md": f"[[en/c{(n + 1) % 8}]]" for n in range(8)}
+    others = {"people/ann.md": "[[c0]]", ".claude/skills/lint/steps.md": "Lint."}
+    repo.commit(config(extra='sources = ["raw"]\nlogs = ["log.md"]\n') | pages | others)
+    found = graph(repo)
+    assert found["signals"]["thin_folders"] == []
+    assert found["orphans"] == ["people/ann.md"]
+
+
+def test_a_source_is_done_if_archived_or_if_a_cited_url_ends_in_its_name(repo):
+    urls = "sources: [https://example.org/a/gas-kilns/, https://example.org/clay]"
+    raw = dict.fromkeys(("raw/archive/old.md", "raw/Gas kilns.md", "raw/clay.md"), "Text.")
+    repo.commit(WIKI | PAGES | raw | {"glaze.md": f"---\n{urls}\n---\nGlass.\n"})
+    assert waiting(repo) == ["raw/clay.md"]
+
+
+def test_a_dead_symbolic_link_is_no_source(repo):
+    repo.commit(WIKI | PAGES | {"raw/a.md": "A"})
+    (repo.root / "raw/papers").symlink_to("missing")
+    assert waiting(repo) == ["raw/a.md"]

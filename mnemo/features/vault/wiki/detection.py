@@ -17,7 +17,7 @@ _RAW_NAMES_BESIDE = ("raw", "_raw", "sources")
 _SOURCE_WORD = r"(?i)(?<![a-z])(?:raw|sources?|clippings?)(?![a-z])"
 # `## [2024-01-31] ingest`, `- **2024-01-31**`, `| 2024-01-31 |` or `2024-01-31 | ingest`.
 _DATED_ENTRY = rf"(?m)^[-#*|\[ ]*{DATE}"
-_LINK_IN_ROW = rb"(?m)^[ \t]*(?:[-*+|#]|[0-9]+\.).*?(?:\[\[|\.md\))"
+_LINK_IN_ROW = rb"(?m)^\[\[|^[ \t]*(?:[-*+|#]|[0-9]+\.).*?(?:\[\[|\.md\))"
 # `[[Note]]` or `[a](../b.md)`, but not a clipped `[[1]](https://...)` or an embedded image.
 _LINK_TO_NOTE = rb"(?<!!)\[\[[^\[\]\n]*[^\W\d][^\[\]\n]*\]\](?!\()|\]\([^:()\n]+\.md\)"
 _FRONT_MATTER = rb"(?s)\A---\n.*?\n---"

@@ -1,6 +1,5 @@
 """The lists and tables in which an index has its rows."""
 
-import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
@@ -9,10 +8,10 @@ from mnemo.core.model.text import Lines
 from mnemo.features.vault import links
 from mnemo.features.vault.upkeep.notefile import NoteFile, NoteSection
 from mnemo.features.vault.wiki.rows import (
-    ITEM,
     cells_of,
     is_only_a_link,
     is_table_row,
+    list_item,
     starts_table,
 )
 
@@ -49,7 +48,7 @@ def groups_in(workspace: Workspace, path: str, pages: Container[str]) -> Iterato
             group = Group(path, sections.get(number, group.section), is_table, [])
         page = linked.get(number, "")
         # A table that only mentions pages, as examples or in its prose, is about something else.
-        is_row = any(map(is_only_a_link, cells_of(line))) if is_table else re.match(ITEM, line)
+        is_row = any(map(is_only_a_link, cells_of(line))) if is_table else list_item(line)
         if page in pages and is_row:
             group.rows.append(Row(page, number))
     if group.rows:

@@ -6,13 +6,21 @@ from collections import defaultdict
 from itertools import groupby
 
 from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.features.vault.upkeep.plan import Plan
 from mnemo.features.vault.wiki.catalogue import Catalogue
 from mnemo.features.vault.wiki.groups import Group, groups_in
 from mnemo.features.vault.wiki.placing import Placer
-from mnemo.features.vault.wiki.rows import LinkForm, ListForm, TableForm, header_of, starts_table
+from mnemo.features.vault.wiki.rows import (
+    LinkForm,
+    ListForm,
+    TableForm,
+    header_of,
+    list_item,
+    starts_table,
+)
 
 # Fewer rows than this are in alphabetical order by chance.
 _MIN_SORTED_ROWS = 4
@@ -43,6 +51,19 @@ def refresh_index(plan: Plan) -> None:
             additions.add_by_kind(groups, pages)
     for path in additions.changed_indexes():
         plan.write(path, additions.text_of(path))
+    _read_back(plan, {page for pages in missing_by_folder.values() for page in pages})
+
+
+def _read_back(plan: Plan, added: set[str]) -> None:
+    """Refuse new rows that would not work as links, since each run would add them again."""
+    workspace = plan.workspace
+    catalogue = Catalogue(workspace)
+    if unreached := added.intersection(catalogue.missing_pages()):
+        raise MnemoError(
+            f"a new row in {workspace.show(catalogue.path)} would not link to "
+            f"{workspace.show(min(unreached))}: look for a code block or a comment that is not "
+            "closed, or add the row by hand"
+        )
 
 
 class _Additions:
@@ -237,7 +258,7 @@ def _end_of_row(lines: list[str], row: int) -> int:
         if not line.strip():
             continue
         # A row may be wrapped with no indent, if its next line opens no block.
-        is_wrapped = number == end and not re.match(_BLOCK_START, line)
+        is_wrapped = number == end and not (re.match(_BLOCK_START, line) or list_item(line))
         if not is_wrapped and _indent_of(line) <= _indent_of(lines[row]):
             break
         end = number + 1

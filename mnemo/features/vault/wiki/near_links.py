@@ -23,12 +23,11 @@ def is_meant_by_a_link(workspace: Workspace, page: str) -> bool:
 
 def _linkers_by_loose_name(workspace: Workspace, _path: str) -> dict[str, list[str]]:
     catalogue = catalogue_of(workspace)
-    if catalogue is None:
-        return {}
+    listings = catalogue.listings if catalogue else []
     layout = vault_of(workspace.scope)
     by_address = defaultdict(list)
     for page in workspace.files_with(Role.CURATED):
-        if page not in catalogue.listings and not layout.is_log(page):
+        if page not in listings and not layout.is_log(page):
             for link in links.links_in(workspace, page):
                 by_address[links.split_target(link)[0]].append(page)
             # Some wikis list related pages by their paths, with no brackets.

@@ -18,8 +18,8 @@ _MARKDOWN_LINK = r"\[(?P<words>(?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?(?P<path>(?:[^()]
 _LINK = rf"(?P<emphasis>[*_]*)(?:{_WIKILINK}|{_MARKDOWN_LINK})(?P=emphasis)"
 # `- **[[gas]]** — `, in which an emoji may stand before the link. Rows between bars that have no
 # header are no table, and are read as a list.
-ITEM = (
-    rf"(?P<indent>[> ]*)(?P<marker>[-*+|]|[0-9]+[.)]) [^\w\[*]*{_LINK}"
+_ITEM = (
+    rf"(?:(?P<indent>[> ]*)(?P<marker>[-*+|]|[0-9]+[.)]) [^\w\[*]*)?{_LINK}"
     r"(?P<separator> ?[-–—:：|·→]+ ?)?(?P<rest>.*)"
 )
 # A bar in a wikilink, or after a backslash, ends no cell.
@@ -35,6 +35,12 @@ _SENTENCE_END = r"[.!?](?:\W*\Z|\s)|[。！？]"
 _MAX_LINE_OF_FIELDS = 100
 # The `**Summary**: ` that opens the pages of some wikis.
 _LEAD_LABEL = r"\A(?i:summary|tl;?dr): "
+
+
+def list_item(line: str) -> re.Match[str] | None:
+    """Match a row of a list. One with no bullet needs a dash or the like, as `[[gas]] — A fuel`."""
+    item = re.match(_ITEM, line)
+    return item if item and (item["marker"] or item["separator"]) else None
 
 
 def is_table_row(line: str) -> bool:
@@ -96,26 +102,30 @@ class LinkForm(NamedTuple):
         title = title_of(workspace, page).strip("* ")
         label = prose.label(title if self.shows_title else paths.stem(page))
         if self.is_wikilink and links.is_safe_in_wikilink(page):
-            address = self._wikilink_address(workspace, index, page) + self.suffix
+            address = self._wikilink_address(workspace, index, page)
             link = f"[[{address}|{label}]]" if self.shows_title else f"[[{address}]]"
         else:
             address = paths.relative(page, paths.parent(index)).removesuffix(".md")
             escaped = re.sub(r"[\s()<>\[\]#%?|\\]", lambda sign: quote(sign[0]), address)
-            link = f"[{label}]({self.prefix}{escaped}{'.md' if self.is_wikilink else self.suffix})"
+            suffix = ".md" if self.is_wikilink or address.endswith(".md") else self.suffix
+            link = f"[{label}]({self.prefix}{escaped}{suffix})"
         return f"{self.emphasis}{link}{self.emphasis}"
 
     def _wikilink_address(self, workspace: Workspace, index: str, page: str) -> str:
-        """Return the end of a page's path, or its whole path if that end fits other pages too."""
+        """Return the end of a page's path, or as much more as it takes to open this very page."""
         whole = links.full_address(vault_of(workspace.scope), page)
         ending = "/".join(whole.split("/")[-1 - self.folders :])
-        return ending if links.resolve(workspace, index, ending) == links.Match(page) else whole
+        for address in (ending + self.suffix, whole + self.suffix, f"{whole}.md"):
+            if links.resolve(workspace, index, address) == links.Match(page):
+                return address
+        return whole + self.suffix
 
 
 class ListForm(NamedTuple):
     """The form of a list's items, such as `- [[gas]] — A fuel.`"""
 
     indent: str = ""
-    # `1.` stands for any number.
+    # `1.` stands for any number. It is empty if the items are plain lines.
     marker: str = "-"
     link: LinkForm = LinkForm()
     # What stands before the summary. It is empty if the items have none.
@@ -126,16 +136,17 @@ class ListForm(NamedTuple):
         """Return the commonest form of these items."""
         forms = Counter[ListForm]()
         for line in lines:
-            if item := re.match(ITEM, line):
+            if item := list_item(line):
                 separator = item["separator"] or (" " if item["rest"].strip() else "")
                 if item["marker"] == "|" and not item["rest"].strip("| "):
                     separator = ""
-                marker = re.sub("[0-9]+", "1", item["marker"])
-                forms[cls(item["indent"], marker, LinkForm.of(item), separator)] += 1
+                marker = re.sub("[0-9]+", "1", item["marker"] or "")
+                forms[cls(item["indent"] or "", marker, LinkForm.of(item), separator)] += 1
         return forms.most_common(1)[0][0] if forms else cls()
 
     def write(self, workspace: Workspace, index: str, page: str) -> str:
-        row = f"{self.indent}{self.marker} {self.link.write(workspace, index, page)}"
+        opening = f"{self.indent}{self.marker} " if self.marker else ""
+        row = opening + self.link.write(workspace, index, page)
         if self.separator and (summary := summary_of(workspace, page)):
             row += self.separator + summary
         return f"{row} |" if self.marker == "|" else row

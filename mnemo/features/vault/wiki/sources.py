@@ -53,6 +53,9 @@ def waiting_sources(gate: Gate, workspace: Workspace) -> list[str]:
     listed = listed_sources(workspace)
     summed_up = set(map(loose_name, names_of_compiled_sources(workspace, pages)))
     waiting = [path for path in sources if not _is_listed(layout, listed, path)]
+    # A source is put in an archive when it is done with, and a dead symbolic link is none.
+    waiting = [path for path in waiting if not layout.is_archived(path)]
+    waiting = [path for path in waiting if os.path.isfile(os.path.join(top, path))]
     waiting = [path for path in waiting if loose_name(path) not in summed_up]
     waiting = [path for path in waiting if not any(links.files_linking_to(workspace, path))]
     if waiting:
@@ -62,6 +65,8 @@ def waiting_sources(gate: Gate, workspace: Workspace) -> list[str]:
     if waiting:
         urls = listed.urls | urls_that_summaries_open_with(workspace, pages)
         waiting = [path for path in waiting if urls.isdisjoint(_clipped_from(top, path))]
+        slugs = _slugs_of(urls)
+        waiting = [path for path in waiting if loose_name(path) not in slugs]
     # `paper.pdf` is done if its text, `paper.md`, is, and so is a second copy, `paper (1).md`.
     done = {_without_suffix(path) for path in set(sources).difference(waiting)}
     waiting = [path for path in waiting if done.isdisjoint(_twins_of(path))]
@@ -76,6 +81,12 @@ def _is_listed(layout: Layout, listed: ListedSources, source: str) -> bool:
     """Tell whether a page's front matter lists a source, or the subfolder that has it."""
     folder = paths.parent(source)
     return listed.has(source) or (_is_subfolder(layout, folder) and listed.has_folder(folder))
+
+
+def _slugs_of(urls: set[str]) -> set[str]:
+    """Return the loose names that URLs end in, if they have several words, unlike `index`."""
+    endings = (paths.name(url) for url in urls)
+    return {loose_name(ending) for ending in endings if "-" in ending}
 
 
 def _bulk_folders(layout: Layout, sources: list[str], unnamed: list[str]) -> set[str]:

@@ -51,6 +51,9 @@ def find_vault(
 
     wikilinks = _wikilinks_by_doc(docs)
     roots = _likeliest_first(obsidian_folders or _separate_vaults(wikilinks, files), docs)
+    if not obsidian_folders:
+        # Its log tells a wiki from a larger folder that is built from it.
+        roots.sort(key=lambda root: not find_wiki_parts(root, docs, is_folder).log)
     if roots:
         likely_root: str | None = roots[0]
     else:

@@ -208,6 +208,24 @@ def test_a_row_that_would_be_no_link_is_not_written(repo):
     assert repo.read("index.md") == index
 
 
+def test_a_table_goes_on_below_a_stray_blank_line(repo):
+    index = "| Page | Type |\n|-|-|\n| [[a]] | mud |\n\n| [[b]] | mud |\n"
+    pages = {"x/a.md": "", "y/b.md": "", "y/c.md": "---\ntype: glass\n---\n"}
+    assert refreshed(repo, index, pages) == f"{index}| [[c]] | glass |\n"
+
+
+def test_a_page_that_a_broken_link_gives_by_its_title_is_not_listed_twice(repo):
+    pages = PAGES | {"c/slip.md": "# Clay: in water\n"}
+    repo.commit(WIKI | pages | {"index.md": "- [[glaze]]\n- [[Clay: in water]]\n"})
+    assert unindexed(repo) == []
+
+
+def test_a_link_to_a_folder_lists_its_subfolders_too(repo):
+    pages = PAGES | {"backlog/tasks/fire.md": "[[glaze]]"}
+    repo.commit(WIKI | pages | {"index.md": "- [[glaze]]\n- [Backlog](backlog/)\n"})
+    assert unindexed(repo) == ["c/slip.md"]
+
+
 def test_an_index_by_letters(repo):
     pages = dict.fromkeys(("ash.md", "gas.md", "glaze.md", "kiln.md", "iron.md"), "")
     assert refreshed(repo, "# I\n\n## G\n\n- [[gas]]\n\n## K\n\n- [[kiln]]\n", pages) == (

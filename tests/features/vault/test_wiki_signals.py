@@ -279,3 +279,17 @@ def test_a_dead_symbolic_link_is_no_source(repo):
     repo.commit(WIKI | PAGES | {"raw/a.md": "A"})
     (repo.root / "raw/papers").symlink_to("missing")
     assert waiting(repo) == ["raw/a.md"]
+
+
+def test_a_link_to_a_folder_wants_no_page(repo):
+    repo.commit(WIKI | PAGES | {"glaze.md": "[[theses]] [[kiln]]", "theses/a.md": "A"})
+    assert [signal["page"] for signal in graph(repo)["signals"]["wanted"]] == ["kiln"]
+
+
+def test_init_prefers_a_wiki_to_a_larger_folder_of_linked_notes(repo):
+    def ring(name, count):
+        return {f"{name}{n}.md": f"[[{name}{(n + 1) % count}]]" for n in range(count)}
+
+    wiki = in_folder("wiki", PAGES | ring("page", 60))
+    repo.commit(wiki | in_folder("site", ring("copy", 90)) | {"raw/a.md": "A"}).ok("init")
+    assert tomllib.loads(repo.read(TOML))["vault"]["root"] == "wiki"

@@ -19,7 +19,7 @@ from mnemo.features.vault import links
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.notefile import NoteFile, NoteSection
 from mnemo.features.vault.wiki.listed_sources import loose_name, trimmed_names
-from mnemo.features.vault.wiki.pages import is_page
+from mnemo.features.vault.wiki.pages import is_page, names_of
 from mnemo.prose.living import is_agent_file, is_dated_record
 
 _ByFolder = defaultdict[str, list[str]]
@@ -243,7 +243,7 @@ class Catalogue:
         if not missing:
             return []
         unlinked = self._names_in_code() | self._misspelt_among(set(map(loose_name, missing)))
-        return sorted(path for path in missing if loose_name(path) not in unlinked)
+        return sorted(path for path in missing if unlinked.isdisjoint(names_of(workspace, path)))
 
     def _misspelt_among(self, names: set[str]) -> set[str]:
         """Return the loose names that the index's broken links seem to mean."""
@@ -252,7 +252,7 @@ class Catalogue:
         for link in links.links_in(self.workspace, self.path):
             address, _ = links.split_target(link)
             if links.resolve(self.workspace, self.path, address) is None:
-                meant |= trimmed_names(address)
+                meant |= {loose_name(address), *trimmed_names(address)}
                 meant.update(
                     most_alike(loose_name(address), candidates, RESPELT_PAGE_NAME, limit=1)
                 )
@@ -261,7 +261,11 @@ class Catalogue:
     def _folders_with_rows(self) -> set[str]:
         """Return the wiki's folders, less those that a program or a single link lists."""
         by_hand: set[str] = set()
-        otherwise = set(self._linked_folders)
+        otherwise = {
+            folder
+            for folder in self.folders
+            if not self._linked_folders.isdisjoint((folder, *paths.ancestors(folder)))
+        }
         for listing, pages in self._pages_of.items():
             (by_hand if listing in self.indexes else otherwise).update(map(paths.parent, pages))
         if self.path not in self.indexes:

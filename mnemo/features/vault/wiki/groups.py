@@ -41,8 +41,10 @@ def groups_in(workspace: Workspace, path: str, pages: Container[str]) -> Iterato
     group = Group(path, None, False, [])
     lines = note.lines
     for number, line in enumerate(lines):
-        is_table = starts_table(lines, number) or (group.is_table and is_table_row(line))
-        if number in sections or is_table != group.is_table:
+        is_header = starts_table(lines, number)
+        # Rows below a stray blank line still have the table's columns.
+        is_table = is_header or (group.is_table and (is_table_row(line) or not line.strip()))
+        if number in sections or is_header or is_table != group.is_table:
             if group.rows:
                 yield group
             group = Group(path, sections.get(number, group.section), is_table, [])

@@ -8,7 +8,7 @@ from mnemo.features.vault import links
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.wiki.catalogue import catalogue_of
 from mnemo.features.vault.wiki.listed_sources import loose_name
-from mnemo.features.vault.wiki.pages import title_of
+from mnemo.features.vault.wiki.pages import names_of
 
 
 def is_meant_by_a_link(workspace: Workspace, page: str) -> bool:
@@ -17,8 +17,8 @@ def is_meant_by_a_link(workspace: Workspace, page: str) -> bool:
     `[[concept:Gas Kiln]]` is broken, but `gas-kiln.md` then needs a repair and is no orphan.
     """
     linkers = workspace.once_per_file(_linkers_by_loose_name, "")
-    names = (page, title_of(workspace, page).replace("/", " "))
-    return any(linker != page for name in names for linker in linkers.get(loose_name(name), ()))
+    names = names_of(workspace, page)
+    return any(linker != page for name in names for linker in linkers.get(name, ()))
 
 
 def _linkers_by_loose_name(workspace: Workspace, _path: str) -> dict[str, list[str]]:

@@ -6,6 +6,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.features.vault.scope import vault_of
+from mnemo.features.vault.wiki.listed_sources import loose_name
 from mnemo.prose.living import is_dated_record
 
 _HISTORY_ROLES = (Role.DIGEST, Role.RELEASES)
@@ -47,3 +48,9 @@ def title_of(workspace: Workspace, path: str) -> str:
         if heading.level == 1:
             return heading.text
     return paths.stem(path)
+
+
+def names_of(workspace: Workspace, path: str) -> set[str]:
+    """Return the loose names by which a link may mean a page: its file's, title and aliases."""
+    names = (title_of(workspace, path), *workspace.front_matter(path).values("aliases"))
+    return {loose_name(path), *(loose_name(name.replace("/", " ")) for name in names)} - {""}

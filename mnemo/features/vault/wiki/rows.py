@@ -49,7 +49,7 @@ def is_table_row(line: str) -> bool:
 
 def header_of(lines: list[str], row: int) -> int:
     """Return the number of the first line of the table that has this row."""
-    while row > 0 and is_table_row(lines[row - 1]):
+    while row > 0 and not starts_table(lines, row):
         row -= 1
     return row
 

@@ -17,7 +17,7 @@ from mnemo.features.vault.layout import Layout
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.wiki.catalogue import is_in_wiki
 from mnemo.features.vault.wiki.listed_sources import listed_sources, loose_name, trimmed_names
-from mnemo.features.vault.wiki.pages import is_page, is_topic_page, sums_up_a_source, title_of
+from mnemo.features.vault.wiki.pages import is_page, is_topic_page, names_of, sums_up_a_source
 from mnemo.prose.living import is_agent_file, is_dated_record
 
 # A wiki with many missing pages is told only of those that it wants most.
@@ -107,15 +107,15 @@ def _names_a_topic(layout: Layout, source: str, address: str) -> bool:
 
 
 def _names_in_use(workspace: Workspace, top: str) -> set[str]:
-    """Return the loose name of each title, alias and file, even one that git ignores."""
+    """Return the loose name of each title, alias, folder and file, even one that git ignores."""
     names = set(workspace.snapshot.walk())
     for _, subfolders, files in os.walk(os.path.join(top, vault_of(workspace.scope).top)):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        names.update(files)
+        names.update(files, subfolders)
+    in_use = set(map(loose_name, names))
     for page in workspace.files_with(Role.CURATED):
-        names.update(workspace.front_matter(page).values("aliases"))
-        names.add(title_of(workspace, page).replace("/", " "))
-    return set(map(loose_name, names))
+        in_use |= names_of(workspace, page)
+    return in_use
 
 
 def _shortened_names(workspace: Workspace) -> set[str]:

@@ -64,6 +64,9 @@ _PLACEHOLDER = (
     # A variable, and the subject of the token that every JWT tutorial shows.
     rb"|\A[$%<{]|eyJzdWIiOiIxMjM0NTY3ODkw"
 )
+# `SecretKey: w1ConfigBytes,` is code: a label and an unquoted value, both words in camel case.
+_CAMEL_CASE_LABEL = rb"[a-z][A-Z][a-z]+ ?[:=] ?\Z"
+_VARIABLE = rb"[a-z]+[0-9]*(?:[A-Z][a-z]{2,}[0-9]*)+[,;)]"
 _CHANGE_OF_CHARACTER_CLASS = rb"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])"
 
 _LONG_WORD = rb"[\w-]{20,}+"
@@ -279,8 +282,14 @@ def _labelled_credentials(utf8: bytes) -> Iterator[Secret]:
             # A full stop or emphasis after the value is not part of it.
             value = utf8[start:end].rstrip(b".*")
             qualifier = lowered[max(0, match.start() - _QUALIFIER_BYTES) : match.start()]
-            if _is_credential(qualifier, match["keyword"], value):
+            if _is_credential(qualifier, match["keyword"], value) and not _is_variable(utf8, start):
                 yield Secret("Credential", start, start + len(value))
+
+
+def _is_variable(utf8: bytes, start: int) -> bool:
+    """Tell whether the labelled value at `start` is the name of a variable in code."""
+    label = utf8[max(0, start - _MAX_PREFIX) : start]
+    return bool(re.search(_CAMEL_CASE_LABEL, label) and re.compile(_VARIABLE).match(utf8, start))
 
 
 def _url_passwords(utf8: bytes) -> Iterator[Secret]:

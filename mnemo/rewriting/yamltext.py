@@ -306,10 +306,7 @@ def with_data(text: str, old: dict[str, Any], new: dict[str, Any]) -> str | None
     text = with_final_newline(text)
     root = yaml.compose(text, yaml.SafeLoader)
     if root is not None and _is_block(root):
-        edits = list(_block_edits(text, root, old, new))
-        # The last comes first, so that the offsets of the others stay true.
-        for edit in reversed(edits):
-            text = text[: edit.start] + edit.text + text[edit.end :]
+        text = _with_edits(text, list(_block_edits(text, root, old, new)))
     else:
         # There are no entries to edit, as in a blank file. The result is verified below.
         text += _dump(new)
@@ -409,6 +406,14 @@ def _before_trailing_comments(text: str, end: int) -> int:
     return end
 
 
+def _with_edits(text: str, edits: Sequence[_Edit]) -> str:
+    """Return the text with these edits made, which are in its order."""
+    # The last comes first, so that the offsets of the others stay true.
+    for edit in reversed(edits):
+        text = text[: edit.start] + edit.text + text[edit.end :]
+    return text
+
+
 def _line_start(text: str, index: int) -> int:
     return text.rfind("\n", 0, index) + 1
 
@@ -445,8 +450,7 @@ def with_scalars(text: str, wanted: re.Pattern[str], change: Callable[[str], str
             edits.append(_Edit(start, end, source))
         else:
             edits.append(_Edit(start, end, _REMOVED))
-    for edit in reversed(edits):
-        text = text[: edit.start] + edit.text + text[edit.end :]
+    text = _with_edits(text, edits)
     for pattern in _AROUND_REMOVED:
         text = re.sub(pattern, "", text)
     return text
